@@ -1,0 +1,22 @@
+"""A turn with its history and its standalone form."""
+
+from dataclasses import dataclass
+
+from rewriter.messages import Turn
+from rewriter.units import unit_keys
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    history: tuple[Turn, ...]
+    utterance: str
+    rewrite: str
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether the utterance already stands alone."""
+        return unit_keys(without_closing_marks(self.utterance)) == unit_keys(without_closing_marks(self.rewrite))
+
+
+def without_closing_marks(text: str) -> str:
+    return text.rstrip(" \t\r\n?.!？。！")

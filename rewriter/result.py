@@ -1,0 +1,45 @@
+"""What a rewrite returns."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Where copied words came from: characters `start:end` of the text of `history[turn]`."""
+
+    turn: int | None  # None when the words moved within the utterance
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """`utterance[start:end]` became `text`."""
+
+    start: int
+    end: int
+    text: str
+    sources: tuple[Source, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    text: str
+    changed: bool
+    confidence: float
+    edits: tuple[Edit, ...] = ()
+    backend: str = "pointer"  # which kind of model gave the text
+    note: str | None = None  # why a turn was passed through, or why the cascade kept the local result
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields as JSON-ready values."""
+        edits = [asdict(edit) | {"sources": [asdict(source) for source in edit.sources]} for edit in self.edits]
+        return {
+            "text": self.text,
+            "changed": self.changed,
+            "confidence": self.confidence,
+            "edits": edits,
+            "backend": self.backend,
+            "note": self.note,
+        }
