@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from rewriter.errors import InputError
 
+MAX_TURNS = 32  # how far back a rewriter looks
 USER_ROLES = frozenset({"user", "human"})
 ASSISTANT_ROLES = frozenset({"assistant", "ai", "model", "chatbot", "bot", "gpt"})
 SKIPPED_ROLES = frozenset({"system", "developer", "tool", "function"})

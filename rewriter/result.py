@@ -1,5 +1,6 @@
 """What a rewrite returns."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -43,3 +44,11 @@ class Result:
             "backend": self.backend,
             "note": self.note,
         }
+
+
+def apply_edits(utterance: str, edits: Iterable[Edit]) -> str:
+    parts, position = [], 0
+    for edit in edits:
+        parts += [utterance[position : edit.start], edit.text]
+        position = edit.end
+    return "".join([*parts, utterance[position:]])

@@ -1,0 +1,1 @@
+"""The steps of the pointer model that training and inference share: window, features, actions."""
