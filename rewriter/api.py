@@ -15,6 +15,7 @@ from rewriter.model_folder import locate_model, read_manifest
 from rewriter.result import Result
 
 MAX_UTTERANCE_CHARACTERS = 1_000_000
+FALLBACK_BELOW = 0.4
 _BATCH = 1024
 
 
@@ -57,7 +58,7 @@ class Rewriter:
 
         return cls(LlmBackend(ChatEndpoint(base_url, model, api_key, timeout)))
 
-    def with_fallback(self, fallback: "Rewriter", *, below: float = 0.4) -> "Rewriter":
+    def with_fallback(self, fallback: "Rewriter", *, below: float = FALLBACK_BELOW) -> "Rewriter":
         """A cascade that asks `fallback` only where this rewriter's confidence is under `below`."""
         from rewriter.backends.cascade import CascadeBackend
 

@@ -58,7 +58,13 @@ class ChatEndpoint:
     def _request(self, messages: Messages, max_tokens: int, stream: bool) -> Iterator[Any]:
         import httpx
 
-        body = {"model": self.model, "messages": messages, "max_tokens": max_tokens, "temperature": 0, "stream": stream}
+        body = {
+            "model": self.model,
+            "messages": messages,
+            "max_tokens": max_tokens,
+            "temperature": 0,
+            "stream": stream,
+        }
         try:
             with self._client.stream("POST", "chat/completions", content=json.dumps(body)) as response:
                 if not response.is_success:
@@ -75,4 +81,6 @@ class ChatEndpoint:
             raise EndpointError("The endpoint's reply is not a chat completion. Check its URL.") from None
 
     def _timed_out(self) -> EndpointError:
-        return EndpointError(f"The endpoint timed out after {self.timeout:g} s. Raise the timeout or use a faster model.")
+        return EndpointError(
+            f"The endpoint timed out after {self.timeout:g} s. Raise the timeout or use a faster model."
+        )

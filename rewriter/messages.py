@@ -53,9 +53,7 @@ def _as_sequence(history: History) -> Sequence[Any]:
     if history is None:
         return ()
     if isinstance(history, str | bytes | Mapping) or not isinstance(history, Iterable):
-        raise InputError(
-            f"history must be a list of turns, not {type(history).__name__}. Put a single turn in a list."
-        )
+        raise InputError(f"history must be a list of turns, not {type(history).__name__}. Put a single turn in a list.")
     return history if isinstance(history, list | tuple) else list(history)
 
 
@@ -83,8 +81,7 @@ def _role_and_content(message: Any, place: str) -> tuple[Any, Any]:
     if hasattr(message, "content") and (hasattr(message, "role") or hasattr(message, "type")):
         return getattr(message, "role", None) or message.type, message.content  # LangChain has `type`
     raise InputError(
-        f"{place} is {type(message).__name__}. Give a string, a dict with 'role' and 'content', "
-        "or a (role, text) pair."
+        f"{place} is {type(message).__name__}. Give a string, a dict with 'role' and 'content', or a (role, text) pair."
     )
 
 

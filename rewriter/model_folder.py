@@ -13,6 +13,7 @@ BUNDLED = Path(__file__).parent / "model"
 FORMAT_VERSION = 1
 MANIFEST = "rewriter.json"
 CARD = "README.md"
+_WEIGHT_SUFFIXES = (".onnx", ".npz", ".safetensors")
 _HUB_ID = regex.compile(r"\w[\w.\-]*/\w[\w.\-]*")
 
 
@@ -27,7 +28,9 @@ def locate_model(model: str | Path | None) -> Path:
         return folder
     # A mistyped path under a local folder must not be sent to the Hub.
     if isinstance(model, Path) or not _HUB_ID.fullmatch(model) or folder.parent.is_dir():
-        raise ModelError(f"There is no model folder at {model}. Check the path, or give a Hugging Face id (owner/name).")
+        raise ModelError(
+            f"There is no model folder at {model}. Check the path, or give a Hugging Face id (owner/name)."
+        )
     return _download(model)
 
 
@@ -35,7 +38,16 @@ def _download(hub_id: str) -> Path:
     from huggingface_hub import snapshot_download
 
     try:
-        patterns = ["*.json", "*.safetensors", "*.model", "*.spm", "*.txt", "encoder.onnx", "decoder.onnx", "*.npz"]
+        patterns = [
+            "*.json",
+            "*.safetensors",
+            "*.model",
+            "*.spm",
+            "*.txt",
+            "encoder.onnx",
+            "decoder.onnx",
+            "*.npz",
+        ]
         return Path(snapshot_download(hub_id, allow_patterns=patterns))
     except Exception as error:  # the Hub's client and its HTTP library share no base class
         raise ModelError(
@@ -70,10 +82,29 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 
 def write_manifest(folder: Path, fields: dict[str, Any]) -> None:
-    """Call it last: it records a checksum of each file. Text that people or git may reformat is left out."""
-    weights = (path for path in sorted(folder.iterdir()) if path.suffix in (".onnx", ".npz", ".safetensors"))
-    manifest = {"format_version": FORMAT_VERSION, **fields, "checksums": {path.name: _checksum(path) for path in weights}}
+    """Call it last: it lists the files. Text has no checksum, since people or git may reformat it."""
+    paths = sorted(folder.iterdir())
+    manifest = {
+        "format_version": FORMAT_VERSION,
+        **fields,
+        "files": sorted({MANIFEST, CARD, *(path.name for path in paths)}),
+        "checksums": {path.name: _checksum(path) for path in paths if path.suffix in _WEIGHT_SUFFIXES},
+    }
     (folder / MANIFEST).write_text(json.dumps(manifest, ensure_ascii=False, indent=1) + "\n", encoding="utf-8")
+
+
+def check_replaceable(folder: Path) -> None:
+    """A new model may take the place of an empty folder or of another model, and of nothing else."""
+    if not folder.exists():
+        return
+    if not folder.is_dir():
+        raise InputError(f"{folder} is a file. Give a new folder for the model.")
+    try:
+        ours = set(json.loads((folder / MANIFEST).read_bytes())["files"])
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        ours = set()
+    if others := sorted({path.name for path in folder.iterdir()} - ours):
+        raise InputError(f"{folder} holds {others[0]}, which is not part of a model. Give a new or empty folder.")
 
 
 def damaged(path: Path, cause: object) -> ModelError:

@@ -21,7 +21,9 @@ def read_turn(fields: Mapping[str, Any]) -> tuple[str, list[Any]]:
     if "utterance" not in fields and "messages" in fields:
         return _last_user_turn(fields["messages"])
     if "history" not in fields:
-        raise InputError("no 'history'. Give 'history' (an empty list for a first turn) and 'utterance', or 'messages'.")
+        raise InputError(
+            "no 'history'. Give 'history' (an empty list for a first turn) and 'utterance', or 'messages'."
+        )
     return _text(fields, "utterance"), _history(fields["history"])
 
 

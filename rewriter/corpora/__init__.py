@@ -1,1 +1,1 @@
-"""Readers of public corpora, one format a file. docs/training.md says where to get each."""
+"""Readers of public corpora, one format a file. docs/recipe.md says where to get each."""

@@ -13,7 +13,7 @@ from rewriter.pairs import Pair
 
 def locate(path: Path) -> Path:
     if not path.is_file():
-        raise InputError(f"{path} is missing. docs/training.md says where to get each corpus and where to put it.")
+        raise InputError(f"{path} is missing. docs/recipe.md says where to get each corpus and where to put it.")
     return path
 
 

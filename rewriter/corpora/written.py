@@ -1,4 +1,4 @@
-"""The model-written dialogues that ship with the package. docs/training.md describes their markup."""
+"""The model-written dialogues that ship with the package. docs/recipe.md describes their markup."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,6 +21,10 @@ _MARK = regex.compile(r"\[([^\[\]|]*)\|([^\[\]|]*)\]")
 def read(language: str, split: str) -> list[Pair]:
     files = sorted((FOLDER / language).glob("*.txt"))
     return [pair for path in files if (path.stem in DEV_DOMAINS) == (split == "dev") for pair in read_file(path)]
+
+
+def read_follow_ups(language: str, split: str) -> list[Pair]:
+    return [pair for pair in read(language, split) if pair.history]
 
 
 def read_file(path: Path) -> Iterator[Pair]:

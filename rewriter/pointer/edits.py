@@ -9,7 +9,9 @@ from rewriter.pointer.actions import COPY, FIRST_WORD, Action
 from rewriter.pointer.features import Features
 from rewriter.result import Edit, Source
 
-_NO_SPACE_BEFORE = regex.compile(r"[\p{Han}\p{Pe}\p{Pf}\u3000-\u303f\uff00-\uffef,;:?!%/\-]|\.(?!\w)|['’]s\b|['\"](?!\w)")
+_NO_SPACE_BEFORE = regex.compile(
+    r"[\p{Han}\p{Pe}\p{Pf}\u3000-\u303f\uff00-\uffef,;:?!%/\-]|\.(?!\w)|['’]s\b|['\"](?!\w)"
+)
 _NO_SPACE_AFTER = regex.compile(r"[\p{Han}\p{Ps}\p{Pi}\u3000-\u303f\uff00-\uffef/\-$]|(?<!\S)\"")
 _SENTENCE_START = regex.compile(r"(?:^|[.!?]\s)\s*$", regex.REVERSE)
 _PAIRED_MARKS = ("()", "[]", "（）", "《》", "「」", "“”", "【】")
@@ -43,7 +45,11 @@ def _piece(action: Action, features: Features, utterance: str, words: Sequence[s
     turn, first = features.turns[action.start], features.units[action.start]
     whole = turn.text if turn else utterance
     start, end = _balanced(whole, first.start, features.units[action.end - 1].end)
-    text = _LAYOUT.sub(lambda match: "" if match[0] == "**" else " ", whole[start:end]) if "`" not in whole[start:end] else whole[start:end]
+    text = (
+        _LAYOUT.sub(lambda match: "" if match[0] == "**" else " ", whole[start:end])
+        if "`" not in whole[start:end]
+        else whole[start:end]
+    )
     opens_sentence = _SENTENCE_START.search(whole, max(0, start - 4), start) is not None or start == 0
     is_common = first.text.lower() in words and first.text[1:] == first.text[1:].lower() and opens_sentence
     return _Piece(text, Source(turn.position if turn else None, start, end), is_common)

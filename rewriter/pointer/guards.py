@@ -33,7 +33,9 @@ def can_finish(actions: Sequence[Action], features: Features) -> bool:
         return False
     written = {key for _, start, end in copies for key in features.keys(start, end)}
     typed = range(features.utterance_start, len(features.units))
-    dropped = [index for index in typed if features.entries[index].key not in written and features.entries[index].is_word]
+    dropped = [
+        index for index in typed if features.entries[index].key not in written and features.entries[index].is_word
+    ]
     return len(dropped) <= _MAX_DROPPED_WORDS and not any(_is_literal(index, features) for index in dropped)
 
 

@@ -51,7 +51,10 @@ class _Choices:
         self._keys, self._utterance_start = features.keys(), features.utterance_start
         self._symbols = FIRST_WORD + len(words)
         self._first_units, self._last_units = allowed_spans(features.reach)
-        self._firsts, self._lasts = features.first_token[self._first_units], features.last_token[self._last_units]
+        self._firsts, self._lasts = (
+            features.first_token[self._first_units],
+            features.last_token[self._last_units],
+        )
         self._pair_scores = pair_scores[self._firsts, self._lasts]
 
     def rank(self, scores: Sequence[np.ndarray]) -> tuple[list[tuple[Action, float]], float]:
@@ -74,4 +77,6 @@ class _Choices:
 
     def _action(self, index: int) -> Action:
         span = index - self._symbols
-        return Action(index) if span < 0 else Action(COPY, int(self._first_units[span]), int(self._last_units[span]) + 1)
+        return (
+            Action(index) if span < 0 else Action(COPY, int(self._first_units[span]), int(self._last_units[span]) + 1)
+        )

@@ -26,7 +26,12 @@ class Entry(NamedTuple):
 
 class Vocabulary:
     def __init__(self, pieces: list[str], scores: list[float], traditional: str, simplified: str) -> None:
-        self.fields = {"pieces": pieces, "scores": scores, "traditional": traditional, "simplified": simplified}
+        self.fields = {
+            "pieces": pieces,
+            "scores": scores,
+            "traditional": traditional,
+            "simplified": simplified,
+        }
         self._model = Unigram(list(zip(pieces, scores, strict=True)), UNKNOWN, False)
         # The network reads both scripts as one, so what it learns in either holds in the other.
         self._to_simplified = str.maketrans(traditional, simplified)

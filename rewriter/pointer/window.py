@@ -57,7 +57,10 @@ def choose_window(utterance: str, history: Sequence[Turn], vocabulary: Vocabular
         fitted = min(allowance, room)
         chosen = _whole(turn, distance, fitted, vocabulary)
         if not chosen and allowance == _LAST_ANSWER_TOKENS:
-            long_answer, room = (turn, distance, fitted), room - fitted  # trimmed last, to use what is left too
+            long_answer, room = (
+                (turn, distance, fitted),
+                room - fitted,
+            )  # trimmed last, to use what is left too
             continue
         chosen = chosen or _trim(turn, distance, fitted, utterance, vocabulary)
         passages += chosen

@@ -8,6 +8,7 @@ from rewriter.pairs import Pair, without_closing_marks
 from rewriter.pointer.actions import COPY, FIRST_WORD, KEEP, MAX_ACTIONS, STOP, Action
 from rewriter.pointer.features import Features
 from rewriter.pointer.vocabulary import Vocabulary
+from rewriter.training.examples import UnusablePair
 from rewriter.units import is_word, split_units
 
 Keys = tuple[str, ...]
@@ -15,10 +16,6 @@ Keys = tuple[str, ...]
 _BORROWED_UNIT_COST = 0.6
 _SKIPPED_MARK_COST = 1.5
 _SKIPPED_WORD_COST = 20.0
-
-
-class UnusablePair(Exception):
-    """The message says why, in words that fit many pairs."""
 
 
 class Target(NamedTuple):

@@ -17,7 +17,11 @@ from rewriter.units import has_han, split_units, unit_key
 
 _GLUE = regex.compile(r"^(?:(?:of|for|in|on|to|at|with|about|from|the|a|an|my) )+|['’]s$|^[的在]|的$", regex.I)
 _MARKS = regex.compile(r"[?!？！。，]|[.,](?=\s|$)")
-_SYLLABLES = [start + end for start in "b d f g k l m n p r s t v z br tr".split() for end in "a e i o u an or ix el".split()]
+_SYLLABLES = [
+    start + end
+    for start in ["b", "d", "f", "g", "k", "l", "m", "n", "p", "r", "s", "t", "v", "z", "br", "tr"]
+    for end in ["a", "e", "i", "o", "u", "an", "or", "ix", "el"]
+]
 _NAME_CHARACTERS = "安宝晨达丰光华佳凯乐美诺普奇瑞森泰维欣雅云泽星蓝悦卓米格洛斯特尔"
 _AND_X = {
     False: ("and {}?", "And {}?", "what about {}", "What about {}?", "How about {}?", "and what about {}?"),

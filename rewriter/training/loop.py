@@ -17,8 +17,9 @@ from torch import Tensor, nn
 from tqdm import tqdm
 
 from rewriter.files import replacing
+from rewriter.pairs import Pair
+from rewriter.training.examples import Example, make_batches
 
-Example = dict[str, Any]
 _WARM_UP_SHARE = 0.02
 _STEADY_SHARE = 0.35
 _CHECKPOINT_SECONDS = 120
@@ -31,8 +32,14 @@ class Objective(Protocol):
     def parameter_groups(self) -> list[dict[str, Any]]:
         """Parameters with their peak learning rates."""
 
+    def encode(self, pair: Pair) -> Example:
+        """Raises UnusablePair."""
+
     def losses(self, network: nn.Module, examples: Sequence[Example]) -> tuple[Tensor, Tensor]:
         """What to minimise, and each example's negative log likelihood."""
+
+    def write(self, folder: Path) -> dict[str, Any]:
+        """Write the model's files, and return the fields of its manifest."""
 
 
 @dataclass
@@ -67,6 +74,7 @@ def fit(
     peaks = [group["lr"] for group in groups]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     network, optimizer = accelerator.prepare(objective.network, optimizer)
+    workspace.mkdir(parents=True, exist_ok=True)
     checkpoint, best = workspace / "checkpoint", workspace / "best.safetensors"
     progress = Progress()
     if checkpoint.exists():
@@ -123,17 +131,6 @@ def dev_score(objective: Objective, dev: Sequence[Example]) -> float:
     with torch.no_grad():
         batches = make_batches(dev, objective.batch_tokens, Random(0))
         return torch.cat([objective.losses(objective.network, batch)[1] for batch in batches]).neg().exp().mean().item()
-
-
-def make_batches(examples: Iterable[Example], tokens: int, random: Random) -> list[list[Example]]:
-    """Batches of like lengths, in random order, each with at most `tokens` tokens."""
-    batches: list[list[Example]] = []
-    for example in sorted(examples, key=lambda example: (len(example["tokens"]), random.random())):
-        if not batches or (len(batches[-1]) + 1) * len(example["tokens"]) > tokens:
-            batches.append([])
-        batches[-1].append(example)
-    random.shuffle(batches)
-    return batches
 
 
 def _progress_bar(description: str, done: int, total: int, accelerator: Accelerator) -> tqdm:

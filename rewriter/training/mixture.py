@@ -5,7 +5,20 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from rewriter.corpora import camrest, canard, chase, crosswoz, followup, ikat, kdconv, pacific, qrecc, reading, rewrite, written
+from rewriter.corpora import (
+    camrest,
+    canard,
+    chase,
+    crosswoz,
+    followup,
+    ikat,
+    kdconv,
+    pacific,
+    qrecc,
+    reading,
+    rewrite,
+    written,
+)
 from rewriter.pairs import Pair
 from rewriter.training.augmentation import Augmenter, Rates
 
@@ -54,7 +67,7 @@ def epoch_pairs(sources: dict[str, Source], epoch: int, seed: int) -> Iterator[P
 def dev_pairs(folder: Path) -> dict[str, list[Pair]]:
     return {
         "REWRITE dev": rewrite.read(folder, "dev"),
-        "CANARD dev": canard.read(folder, "dev")[::8],
-        "written English dev": [pair for pair in written.read("en", "dev") if pair.history],
-        "written Chinese dev": [pair for pair in written.read("zh", "dev") if pair.history],
+        "CANARD dev, every eighth turn": canard.read(folder, "dev")[::8],
+        "Model-written English dev": written.read_follow_ups("en", "dev"),
+        "Model-written Chinese dev": written.read_follow_ups("zh", "dev"),
     }

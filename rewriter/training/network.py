@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from rewriter.pointer.features import MARK_ROWS
 from rewriter.pointer.actions import MAX_ACTIONS
+from rewriter.pointer.features import MARK_ROWS
 
 MASKED = -1e4
 POSITIONS = 160
@@ -155,7 +155,11 @@ class Decoder(nn.Module):
             states = layer(states, keys, values, padding)
         states = self.norm(states)
         firsts, lasts = (self.pointer_queries(states) * width**-0.5).chunk(2, -1)
-        return self.symbol_scores(states), firsts @ first_keys.transpose(1, 2), lasts @ last_keys.transpose(1, 2)
+        return (
+            self.symbol_scores(states),
+            firsts @ first_keys.transpose(1, 2),
+            lasts @ last_keys.transpose(1, 2),
+        )
 
 
 class PointerNetwork(nn.Module):

@@ -1,6 +1,7 @@
 """Examples and the loss for the pointer network."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -14,8 +15,9 @@ from rewriter.pointer.actions import BEGIN, COPY, Action, allowed_spans, decoder
 from rewriter.pointer.features import Features, make_features
 from rewriter.pointer.vocabulary import PADDING
 from rewriter.pointer.window import choose_window
-from rewriter.training.alignment import Target, UnusablePair, align
-from rewriter.training.loop import Example
+from rewriter.training.alignment import Target, align
+from rewriter.training.examples import Example
+from rewriter.training.export import write_model
 from rewriter.training.network import MASKED, TAGS
 from rewriter.training.trainable import TrainableModel
 
@@ -25,7 +27,8 @@ _DECODER_RATE_FACTOR = 4
 
 class PointerObjective:
     def __init__(self, model: TrainableModel, learning_rate: float, batch_tokens: int) -> None:
-        self.model, self.network = model, model.network
+        self.model = model
+        self.network: nn.Module = model.network
         self.learning_rate, self.batch_tokens = learning_rate, batch_tokens
 
     def parameter_groups(self) -> list[dict[str, Any]]:
@@ -40,13 +43,8 @@ class PointerObjective:
         ]
 
     def encode(self, pair: Pair) -> Example:
-        """Raises UnusablePair."""
-        if not pair.history:
-            raise UnusablePair("there is no history, and a first turn is never rewritten")
         vocabulary = self.model.vocabulary
         features = make_features(choose_window(pair.utterance, pair.history, vocabulary), vocabulary)
-        if features.utterance_start == len(features.units):
-            raise UnusablePair("the utterance is empty")
         target = align(pair, features, vocabulary, self.model.words)
         # The decoder may pick any mention, so it learns to go on from each.
         taken = [Random(pair.rewrite).choice(choices) for choices in target.equivalents]
@@ -68,7 +66,12 @@ class PointerObjective:
         tokens, actions, tags = (_padded(examples, name) for name in ("tokens", "actions", "tags"))
         present = np.arange(tokens.shape[1]) < np.array([len(example["tokens"]) for example in examples])[:, None]
         tokens[~present, :2] = PADDING
-        inputs = (self.model.embeddings.look_up(tokens), tokens[..., 2:], ~present * np.float32(MASKED), actions)
+        inputs = (
+            self.model.embeddings.look_up(tokens),
+            tokens[..., 2:],
+            ~present * np.float32(MASKED),
+            actions,
+        )
         tag_scores, *scores = network(*(torch.as_tensor(array, device=device) for array in inputs))
         nll = _negative_log_likelihood(examples, *(score.float() for score in scores))
         tag_losses = functional.binary_cross_entropy_with_logits(
@@ -77,6 +80,9 @@ class PointerObjective:
         tag_loss = tag_losses[torch.as_tensor(present, device=device)].sum()
         # A sum, not a mean: batches of short examples hold more of them, and each should count the same.
         return (nll.sum() + _TAG_LOSS_WEIGHT * tag_loss) / 32, nll.detach()
+
+    def write(self, folder: Path) -> dict[str, Any]:
+        return write_model(self.model, folder)
 
 
 def _negative_log_likelihood(

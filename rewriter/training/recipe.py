@@ -1,49 +1,70 @@
 """Train the bundled model: `python -m rewriter.training.recipe CORPORA OUTPUT`."""
 
 import argparse
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from pathlib import Path
 
+from accelerate.utils import set_seed
+
+from rewriter.api import Rewriter
 from rewriter.console import positive_int, run_command
-from rewriter.pairs import Pair
+from rewriter.evaluation.report import evaluate
+from rewriter.files import replacing
+from rewriter.model_folder import check_replaceable, write_manifest
 from rewriter.training import mixture
-from rewriter.training.alignment import UnusablePair
-from rewriter.training.loop import Example, fit, make_accelerator
+from rewriter.training.calibrating import calibrate
+from rewriter.training.card import write_card
+from rewriter.training.credits import CREDITS
+from rewriter.training.examples import encode_pairs
+from rewriter.training.loop import fit, make_accelerator
 from rewriter.training.pointer_objective import PointerObjective
 from rewriter.training.pretrained import start_model
 
 SEED = 0
+_CHECKED_PER_SET = 400  # after each epoch; calibration uses them all
 
 
 def train_bundled(arguments: argparse.Namespace) -> None:
+    output = arguments.output.resolve()
+    check_replaceable(output)
+    dev = mixture.dev_pairs(arguments.corpora)
     accelerator = make_accelerator()
-    import torch; torch.manual_seed(SEED)
+    set_seed(SEED)
     objective = PointerObjective(start_model(), learning_rate=1.6e-4, batch_tokens=2300)
-
-    def encoded(pairs: Iterable[Pair]) -> Iterator[Example]:
-        for pair in pairs:
-            with suppress(UnusablePair):
-                yield objective.encode(pair)
-
-    dev = list(encoded(pair for pairs in mixture.dev_pairs(arguments.corpora).values() for pair in pairs))
-    workspace = arguments.output.with_name(arguments.output.name + ".run")
-    workspace.mkdir(parents=True, exist_ok=True)
+    checked = (pair for pairs in dev.values() for pair in pairs[:: max(1, len(pairs) // _CHECKED_PER_SET)])
     fit(
         objective,
-        lambda epoch: encoded(mixture.epoch_pairs(mixture.read_sources(arguments.corpora), epoch, SEED)),
-        dev,
+        lambda epoch: encode_pairs(
+            objective.encode, mixture.epoch_pairs(mixture.read_sources(arguments.corpora), epoch, SEED)
+        ),
+        list(encode_pairs(objective.encode, checked)),
         epochs=arguments.epochs,
         seed=SEED,
-        workspace=workspace,
+        workspace=output.with_name(f"{output.name}.run"),
         accelerator=accelerator,
     )
+    if accelerator.is_main_process:
+        publish(objective, arguments.corpora, output)
+
+
+def publish(objective: PointerObjective, corpora: Path, output: Path) -> None:
+    """Export, calibrate, and write the card."""
+    dev = mixture.dev_pairs(corpora)
+    with replacing(output) as draft:
+        draft.mkdir()
+        manifest = objective.write(draft)
+        manifest |= calibrate(draft, manifest, [pair for pairs in dev.values() for pair in pairs])
+        manifest["credits"] = [credit._asdict() for credit in CREDITS]
+        write_manifest(draft, manifest)
+        rewriter = Rewriter.load(draft)
+        reports = {name: evaluate(rewriter, pairs) for name, pairs in dev.items()}
+        write_card(draft, manifest, "Trained by the project's recipe.", reports)
+    print(f"Wrote {output}")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="recipe", description=__doc__)
-    parser.add_argument("corpora", type=Path)
-    parser.add_argument("output", type=Path)
-    parser.add_argument("--epochs", type=positive_int, default=13)
+    parser.add_argument("corpora", type=Path, help="the folder that holds the public corpora")
+    parser.add_argument("output", type=Path, help="where the model goes")
+    parser.add_argument("--epochs", type=positive_int, default=12, help="default: %(default)s")
     parser.set_defaults(run=train_bundled)
     raise SystemExit(run_command(parser))

@@ -1,0 +1,1 @@
+"""Score rewrites against references."""
