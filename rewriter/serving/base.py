@@ -7,9 +7,7 @@ from fastapi import FastAPI
 
 from rewriter.serving.errors import handle_errors
 from rewriter.serving.guards import ApiKey, BodyLimit, Overload
-
-MAX_BODY_BYTES = 4_000_000
-MAX_REQUESTS = 256
+from rewriter.serving.limits import MAX_BODY_BYTES, MAX_REQUESTS
 
 
 def create_app(
@@ -29,7 +27,7 @@ def create_app(
     app = FastAPI(title=title, docs_url=None, redoc_url=None, **fastapi_options)
     handle_errors(app)
     # The last one added sees a request first.
-    app.add_middleware(Overload, max_requests=max_requests, open_paths=open_paths)
+    app.add_middleware(Overload, max_requests=max_requests, open_paths=[*open_paths, "/metrics"])
     app.add_middleware(BodyLimit, max_bytes=max_body_bytes)
     if api_key:
         app.add_middleware(ApiKey, key=api_key, open_paths=open_paths)

@@ -21,9 +21,7 @@ def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(RequestValidationError)
     async def malformed(request: Request, error: RequestValidationError) -> Response:
         if isinstance(error.body, bytes):  # FastAPI parses only what is declared to be JSON
-            return error_response(
-                415, "The body must be JSON. Send the header Content-Type: application/json."
-            )
+            return error_response(415, "The body must be JSON. Send the header Content-Type: application/json.")
         return error_response(422, " ".join(map(_describe, error.errors()[:_MOST_PROBLEMS])))
 
     @app.exception_handler(InputError)

@@ -81,11 +81,7 @@ class BodyLimit(Guard):
 
     def refusal(self, headers: Headers) -> Response | None:
         length = headers.get("content-length", "")
-        return (
-            error_response(413, self._detail)
-            if length.isdecimal() and int(length) > self._max_bytes
-            else None
-        )
+        return error_response(413, self._detail) if length.isdecimal() and int(length) > self._max_bytes else None
 
     async def admit(self, scope: Scope, receive: Receive, send: Send) -> None:
         size = 0
@@ -119,9 +115,7 @@ class KnownHost(Guard):
     def refusal(self, headers: Headers) -> Response | None:
         if _host_name(headers.get("host", "localhost")) in self._names:
             return None
-        detail = (
-            "This server does not answer to that host name. Behind a proxy, start it with --allow-host NAME."
-        )
+        detail = "This server does not answer to that host name. Behind a proxy, start it with --allow-host NAME."
         return error_response(421, detail)
 
 

@@ -16,9 +16,7 @@ SHUTDOWN_SECONDS = 60
 
 def add_server_options(parser: argparse.ArgumentParser, port: int) -> None:
     """Adds `host`, `port` and `allow_host`."""
-    parser.add_argument(
-        "--host", default="127.0.0.1", help="address to listen on (default: this machine only)"
-    )
+    parser.add_argument("--host", default="127.0.0.1", help="address to listen on (default: this machine only)")
     parser.add_argument("--port", type=_port, default=port, help=f"0 picks a free one (default: {port})")
     parser.add_argument(
         "--allow-host",
@@ -44,9 +42,7 @@ def listen(host: str, port: int) -> socket.socket:
         family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         listener = socket.create_server(address, family=family, backlog=2048)
     except (OSError, UnicodeError) as error:
-        raise RewriterError(
-            f"Cannot listen on {host}, port {port} ({error}). Change --host or --port."
-        ) from None
+        raise RewriterError(f"Cannot listen on {host}, port {port} ({error}). Change --host or --port.") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # connections inherit it
     return listener
 
