@@ -1,0 +1,1 @@
+"""What each command of `rewriter-collect` does, one module each."""

@@ -1,0 +1,1 @@
+"""Judging answers: hints for the worker, check tasks, and agreement between workers."""

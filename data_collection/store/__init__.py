@@ -1,0 +1,1 @@
+"""The study database: its tables, its migrations and every change made to it."""

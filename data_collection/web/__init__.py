@@ -1,0 +1,1 @@
+"""The HTTP server, with the pages for workers and for the owner."""
