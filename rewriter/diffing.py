@@ -22,10 +22,10 @@ def result_from_text(utterance: str, text: str, history: Sequence[Turn], confide
             continue
         start, end = _with_spaces(typed, *places[:2])
         new = text[slice(*_with_spaces(written, *places[2:]))]
-        while start < end and new[:1].isspace() and utterance[start].isspace():
-            start, new = start + 1, new[1:]
-        while start < end and new[-1:].isspace() and utterance[end - 1].isspace():
-            end, new = end - 1, new[:-1]
+        if new[:1].isspace() and utterance[start:end][:1].isspace():
+            start, new = end - len(utterance[start:end].lstrip()), new.lstrip()
+        if new[-1:].isspace() and utterance[start:end][-1:].isspace():
+            end, new = start + len(utterance[start:end].rstrip()), new.rstrip()
         edits.append(Edit(start, end, new, _sources(new.strip(), history)))
     return Result(apply_edits(utterance, edits), True, confidence, tuple(edits), backend)
 

@@ -1,4 +1,4 @@
-"""The metrics, with bootstrap confidence intervals. Text is compared by units, ignoring case and spacing."""
+"""The metrics, with bootstrap confidence intervals. All but BLEU compare units, ignoring case and spacing."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -40,7 +40,7 @@ Scores = dict[str, Score | None]  # None where there is nothing to count
 def score(pairs: Sequence[Pair], texts: Sequence[str]) -> tuple[Scores, str]:
     """The scores of one text a pair, and sacrebleu's signature."""
     is_chinese = any(has_han(pair.rewrite) for pair in pairs)
-    bleu = BLEU(lowercase=True, tokenize="zh" if is_chinese else "13a")
+    bleu = BLEU(tokenize="zh" if is_chinese else "13a")
     counts = np.array([_counts(pair, text, bleu) for pair, text in zip(pairs, texts, strict=True)])
     random = np.random.default_rng(0)
     draws = (np.bincount(random.integers(len(pairs), size=len(pairs)), minlength=len(pairs)) for _ in range(_RESAMPLES))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rewriter.pairs import without_closing_marks
 from rewriter.pointer.actions import COPY, FIRST_WORD, Action
 from rewriter.pointer.features import Features
 from rewriter.units import unit_key
@@ -26,12 +27,14 @@ def can_follow(actions: Sequence[Action], features: Features, words: Sequence[st
 
 
 def can_finish(actions: Sequence[Action], features: Features) -> bool:
-    """False if the rewrite brings in nothing, or loses a name, a number, code or much else of the utterance."""
+    """False if the rewrite brings in nothing, or loses the closing mark, a name, a number, code or many words."""
     copies = [action for action in actions if action.symbol == COPY]
     borrowed = (features.entries[start:end] for _, start, end in copies if start < features.utterance_start)
     if not any(entry.is_word for entries in borrowed for entry in entries):
         return False
     written = {key for _, start, end in copies for key in features.keys(start, end)}
+    if not without_closing_marks(features.entries[-1].key) and actions[-1].end != len(features.units):
+        return False
     typed = range(features.utterance_start, len(features.units))
     dropped = [
         index for index in typed if features.entries[index].key not in written and features.entries[index].is_word

@@ -49,8 +49,8 @@ def read_sources(folder: Path) -> dict[str, Source]:
         "KdConv": Source("zh", kdconv.read(folder), 450),
         "CrossWOZ": Source("zh", crosswoz.read(folder), 300),
         "CMRC and DRCD": Source("zh", reading.read(folder), 700),
-        "written English": Source("en", english, min(len(english), 7_000)),
-        "written Chinese": Source("zh", chinese, min(len(chinese), 3_800)),
+        "written English": Source("en", english, min(len(english), 9_000)),
+        "written Chinese": Source("zh", chinese, min(len(chinese), 4_000)),
     }
 
 

@@ -29,7 +29,7 @@ def train_bundled(arguments: argparse.Namespace) -> None:
     dev = mixture.dev_pairs(arguments.corpora)
     accelerator = make_accelerator()
     set_seed(SEED)
-    objective = PointerObjective(start_model(), learning_rate=1.6e-4, batch_tokens=2300)
+    objective = PointerObjective(start_model(), learning_rate=1.6e-4, batch_tokens=2600 // accelerator.num_processes)
     checked = (pair for pairs in dev.values() for pair in pairs[:: max(1, len(pairs) // _CHECKED_PER_SET)])
     fit(
         objective,
