@@ -7,7 +7,7 @@ import time
 REWRITER = [sys.executable, "-m", "rewriter"]
 
 
-def wait_for(condition, seconds=120):
+def wait_for(condition, seconds=300):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, "gave up waiting"

@@ -6,6 +6,7 @@ The input is read, and the output written, on the node that runs the command, so
 import logging
 import os
 import pickle
+import secrets
 import site
 import sys
 import tempfile
@@ -77,8 +78,11 @@ class _Actor:
 @contextmanager
 def connected(address: str) -> Iterator[Any]:
     os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    # Ray Data's own actors draw a false alarm about their arguments from Ray's core on every run.
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     if address == LOCAL:
         os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # on any system, this keeps Ray to loopback
+        os.environ["RAY_AUTH_TOKEN"] = secrets.token_hex(32)  # else kept in the home folder, which changes below
     import ray
     import ray.data
 
