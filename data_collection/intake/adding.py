@@ -18,7 +18,7 @@ def add_tasks(study: Study, candidates: Iterable[Candidate], tally: Tally, mask:
         new = {candidate.digest: candidate for candidate in reversed(batch)}
         with study.write() as transaction:
             connection = transaction.connection
-            stored = select(tasks.c["digest", "conversation_id"]).where(tasks.c.digest.in_(list(new)))
+            stored = select(*tasks.c["digest", "conversation_id"]).where(tasks.c.digest.in_(list(new)))
             known = connection.execute(stored).all()
             became_checks = sum(_update_known(connection, new.pop(task.digest)) for task in known)
             if mask:

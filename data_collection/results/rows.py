@@ -17,9 +17,9 @@ ANSWER_COLUMNS = (*_COMMON, "worker", "verdict", "seconds", "suggestion_shown", 
 _COUNTS = (assignments.c.task_id == tasks.c.id) & (assignments.c.state == "answered")
 _TASKS_WITH_ANSWERS = (
     select(
-        tasks.c["id", "conversation_id", "turn", "state"],
+        *tasks.c["id", "conversation_id", "turn", "state"],
         tasks.c.rewrite.label("agreed"),
-        assignments.c["worker_id", "verdict", "rewrite", "suggestion", "leased_at", "answered_at"],
+        *assignments.c["worker_id", "verdict", "rewrite", "suggestion", "leased_at", "answered_at"],
         workers.c.platform,
     )
     .select_from(tasks.outerjoin(assignments, _COUNTS).outerjoin(workers))
@@ -32,8 +32,8 @@ _ANSWERS = _TASKS_WITH_ANSWERS.where(assignments.c.verdict.is_not(None), tasks.c
 
 def export_rows(connection: Connection, every_answer: bool) -> Iterator[dict[str, Any]]:
     """Check tasks, rejected tasks and the answers of blocked workers are never exported."""
-    identities = select(conversations.c["id", "opening", "name_digest"]).order_by(conversations.c.id)
-    placements = place_conversations(map(tuple, connection.execute(identities)))  # type: ignore[arg-type]
+    identities = select(*conversations.c["id", "opening", "name_digest"]).order_by(conversations.c.id)
+    placements = place_conversations(map(tuple, connection.execute(identities)))
     rows = connection.execute(_ANSWERS if every_answer else _PAIRS)
     for conversation_id, its_rows in groupby(rows, key=lambda row: row.conversation_id):
         conversation = connection.execute(select(conversations).filter_by(id=conversation_id)).one()
@@ -59,7 +59,7 @@ def export_rows(connection: Connection, every_answer: bool) -> Iterator[dict[str
 def disputed_tasks(connection: Connection) -> Iterator[tuple[int, str, str]]:
     """The id, source and utterance of each."""
     disputed = (
-        select(tasks.c["id", "turn"], conversations.c["source", "turns"])
+        select(*tasks.c["id", "turn"], *conversations.c["source", "turns"])
         .join_from(tasks, conversations)
         .where(tasks.c.state == "disputed")
         .order_by(tasks.c.id)

@@ -15,7 +15,7 @@ from data_collection.store.study import Study
 
 _ANSWERS = (
     select(
-        assignments.c["task_id", "worker_id", "state", "verdict", "added_words", "passed"],
+        *assignments.c["task_id", "worker_id", "state", "verdict", "added_words", "passed"],
         (assignments.c.answered_at - assignments.c.leased_at).label("seconds"),
     )
     .where(assignments.c.answered_at.is_not(None))

@@ -23,7 +23,7 @@ _WORKER = select(workers).where(workers.c.token_digest == bindparam("digest"))
 _UPDATE_WORKER = workers.update().where(workers.c.id == bindparam("worker"))
 _THAT_ASSIGNMENT = (assignments.c.worker_id == bindparam("worker")) & (assignments.c.number == bindparam("nth"))
 _ASSIGNMENT = (
-    select(assignments, tasks.c["turn", "available", "rule"], conversations.c.turns)
+    select(assignments, *tasks.c["turn", "available", "rule"], conversations.c.turns)
     .select_from(assignments.join(tasks).join(conversations))
     .where(_THAT_ASSIGNMENT)
 )

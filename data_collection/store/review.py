@@ -35,14 +35,14 @@ def renew_secret(study: Study) -> None:
 def list_disputes(study: Study, after: int = 0, limit: int | None = None) -> list[dict[str, Any]]:
     """Disputed tasks with their answers, in the order of their ids."""
     disputed = (
-        select(tasks.c["id", "turn"], conversations.c["source", "turns"])
+        select(*tasks.c["id", "turn"], *conversations.c["source", "turns"])
         .join_from(tasks, conversations)
         .where(tasks.c.state == "disputed", tasks.c.id > after)
         .order_by(tasks.c.id)
         .limit(limit)
     )
     answers = (
-        select(workers.c.name.label("worker"), assignments.c["verdict", "rewrite"])
+        select(workers.c.name.label("worker"), *assignments.c["verdict", "rewrite"])
         .join_from(assignments, workers)
         .where(assignments.c.state == "answered")
         .order_by(assignments.c.answered_at)

@@ -16,7 +16,7 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 # Statements are built once: building one takes longer than running it.
 _HOLDERS = (
-    select(assignments.c["state", "verdict", "rewrite", "added_words", "hints"])
+    select(*assignments.c["state", "verdict", "rewrite", "added_words", "hints"])
     .where(assignments.c.task_id == bindparam("task"))
     .order_by(assignments.c.answered_at, assignments.c.worker_id)
 )

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def location(tmp_path):
+    return str(tmp_path / "study.db")
