@@ -30,11 +30,17 @@ def encode_pairs(
                 unusable[str(reason)] += 1
 
 
+def padded_length(length: int) -> int:
+    """A CPU compiles kernels for each shape that it meets, so batches should have few."""
+    step = 2 if length < 16 else 4
+    return length + -length % step
+
+
 def make_batches(examples: Iterable[Example], tokens: int, random: Random) -> list[list[Example]]:
     """Batches of like lengths, in random order, each with at most `tokens` tokens."""
     batches: list[list[Example]] = []
-    for example in sorted(examples, key=lambda example: (len(example["tokens"]), random.random())):
-        if not batches or (len(batches[-1]) + 1) * len(example["tokens"]) > tokens:
+    for example in sorted(examples, key=lambda example: (padded_length(len(example["tokens"])), random.random())):
+        if not batches or (len(batches[-1]) + 1) * padded_length(len(example["tokens"])) > tokens:
             batches.append([])
         batches[-1].append(example)
     random.shuffle(batches)

@@ -16,7 +16,7 @@ from rewriter.pointer.features import Features, make_features
 from rewriter.pointer.vocabulary import PADDING
 from rewriter.pointer.window import choose_window
 from rewriter.training.alignment import Target, align
-from rewriter.training.examples import Example
+from rewriter.training.examples import Example, padded_length
 from rewriter.training.export import write_model
 from rewriter.training.network import MASKED, TAGS
 from rewriter.training.trainable import TrainableModel
@@ -138,7 +138,7 @@ def _tags(target: Target, features: Features) -> np.ndarray:
 
 def _padded(examples: Sequence[Example], name: str) -> np.ndarray:
     arrays = [np.asarray(example[name]) for example in examples]
-    padded = np.zeros((len(arrays), max(map(len, arrays)), arrays[0].shape[1]), dtype=np.int64)
+    padded = np.zeros((len(arrays), padded_length(max(map(len, arrays))), arrays[0].shape[1]), dtype=np.int64)
     for row, array in zip(padded, arrays, strict=True):
         row[: len(array)] = array
     return padded
