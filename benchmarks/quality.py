@@ -68,7 +68,7 @@ def main(arguments: argparse.Namespace) -> None:
         cases = [json.loads(line) for line in arguments.cases.read_text(encoding="utf-8").splitlines()]
         failed = [case["kind"] for case in cases if not _passes(rewriter, case)]
         print(
-            f"Cases passed: {len(cases) - len(failed)} of {len(cases)}. Kinds that failed: {', '.join(failed) or 'none'}"
+            f"Cases passed: {len(cases) - len(failed)} of {len(cases)}. Failed: {', '.join(failed) or 'none'}"
         )
 
 

@@ -21,13 +21,14 @@ MAX_EXCHANGES = 200
 MAX_UPLOAD_BYTES = 50_000_000
 _REDRAW_SECONDS = 0.1
 _MOST_PROBLEMS = 20
+_HEIGHT = "max(340px, 100vh - 380px)"  # leaves the message box in view
 
 
 def add_chat_tab(demo: Demo) -> None:
     visit = gr.State(Visit())
     with gr.Row(visible=demo.has_examples) as example_row:
         examples = {name: gr.Button(name, size="sm", min_width=90) for name in CONVERSATIONS}
-    shown = display(render.conversation(Visit(), False), elem_id="conversation", max_height="68vh", autoscroll=True)
+    shown = display(render.conversation(Visit(), False), elem_id="conversation", max_height=_HEIGHT, autoscroll=True)
     add_fix_form(shown, visit, _find_turn, demo.fixes)
     turn = gr.Textbox(
         label="Your message", show_label=False, placeholder="Ask in English or Chinese", submit_btn="Send", max_lines=1
@@ -76,9 +77,9 @@ def _start(utterances: list[str], visit: Visit) -> None:
 
 
 def _draw(demo: Demo, visit: Visit, side_by_side: bool) -> Iterator[str]:
-    drawn = time.monotonic()
+    drawn = 0.0
     for _ in visit.answer(demo.chatbot, side_by_side):
-        if time.monotonic() - drawn > _REDRAW_SECONDS or demo.chatbot.responder is not pick_sentence:
+        if time.monotonic() - drawn > _REDRAW_SECONDS:
             yield render.conversation(visit, side_by_side)
             drawn = time.monotonic()
     yield render.conversation(visit, side_by_side)

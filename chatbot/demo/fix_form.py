@@ -24,7 +24,7 @@ class Draft(NamedTuple):
 
 def display(value: str = "", **options: Any) -> gr.HTML:
     """A place for HTML from `render`. Its `click` event fires for a fix button alone."""
-    return gr.HTML(value, js_on_load=_REPORT_CLICKS, elem_classes="shown", **options)
+    return gr.HTML(value, js_on_load=_REPORT_CLICKS, apply_default_css=False, elem_classes="shown", **options)
 
 
 def add_fix_form(shown: gr.HTML, state: gr.State, find: Callable[[Any, int], Draft | None], path: Path) -> None:

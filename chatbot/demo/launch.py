@@ -66,7 +66,7 @@ def run_demo(demo: Demo, listener: socket.socket, allowed_hosts: Collection[str]
 
 
 def build_page(demo: Demo) -> gr.Blocks:
-    with gr.Blocks(title=_TITLE, analytics_enabled=False) as page:
+    with gr.Blocks(title=_TITLE, fill_width=True, analytics_enabled=False) as page:
         gr.HTML(_INTRODUCTION)
         with gr.Tab("Chat"):
             add_chat_tab(demo)

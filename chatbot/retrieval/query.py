@@ -64,7 +64,8 @@ class Query:
         credits = self.credits(passage.search_text)
         found = sum(rarity[term] * credit for term, credit in credits.items())
         missing = sum(rarity[term] * (1 - credit) * (1 + (term in self._names)) for term, credit in credits.items())
-        if not found:
+        # A height is no answer to "How tall is Neymar?" unless something else matches too.
+        if not any([credits[word.term] for word in self._words if not word.names_kind] or credits.values()):
             return 0.0
         match = min(1.0, max(found / (found + missing), found / (found + _ENOUGH)))
         in_title = self.credits(passage.title)

@@ -16,6 +16,7 @@ from rewriter.messages import Turn
 MOST_SOURCES = 5
 LEAST_MATCH = 0.3
 _RERANKED = 20
+_TIE_BREAK = 0.2  # the say of the first ranking, which knows the history, beside the reranker
 _SYNONYM_WEIGHT = 0.5
 _HISTORY_TURNS = 6
 _HISTORY_CHARACTERS = 600
@@ -43,7 +44,7 @@ class Retriever:
         matches = np.array([query.match(passage, rarity, is_follow_up=bool(history)) for passage in passages])
         if self.reranker and passages:
             relevance = self.reranker.relevance(query.text, passages)
-            scores, matches = _relative(scores) + relevance, np.maximum(matches, relevance)
+            scores, matches = _TIE_BREAK * _relative(scores) + relevance, np.maximum(matches, relevance)
         elif likeness is not None:
             matches = np.maximum(matches, likeness[places])
         sources = map(Source, passages, _relative(scores).tolist(), matches.tolist())

@@ -26,8 +26,8 @@ def main() -> None:
         try:
             url = next(found[0] for line in demo.stderr or () if (found := re.search(r"http://\S+", line)))
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            open_example(browser, url, "Shopping", 960, 1000).screenshot(path=FOLDER / "demo.png")
-            open_example(browser, url, "梅西", 390, 1100).screenshot(path=FOLDER / "demo-phone.png")
+            open_example(browser, url, "Shopping", 960, 1020).screenshot(path=FOLDER / "demo.png")
+            open_example(browser, url, "梅西", 390, 900).screenshot(path=FOLDER / "demo-phone.png")
         finally:
             demo.terminate()
 

@@ -29,14 +29,14 @@ def test_dense_retrieval_finds_a_question_in_other_words(folder, stub, monkeypat
 def test_the_reranker_prefers_the_passage_that_answers(folder, stub):
     root = folder(
         {
-            "a.txt": "People who live in Berlin like to ask how people live in Berlin.",
+            "a.txt": "People in Berlin like live music.",
             "b.txt": "Berlin has a population of 3.7 million inhabitants.",
         }
     )
-    question = "How large is Berlin by people who live there?"
-    assert Chatbot.from_documents(root, rewriter=stub).reply(question).sources[0].passage.file == "a.txt"
+    question = "What number of people live in Berlin?"
+    assert "music" in Chatbot.from_documents(root, rewriter=stub).reply(question).text
     chatbot = Chatbot.from_documents(root, rewriter=stub, rerank="cross-encoder/ms-marco-MiniLM-L6-v2")
-    assert chatbot.reply(question).sources[0].passage.file == "b.txt"
+    assert "3.7 million" in chatbot.reply(question).text
 
 
 def test_a_folder_that_is_no_model_is_named(folder, stub):
