@@ -6,7 +6,8 @@ F1 is the overlap of words (Han characters in Chinese) with the corpus's answer.
 from collections import Counter
 from dataclasses import replace
 
-from benchmarks.chatbot_tasks import load, make_parser, percent, print_header, print_row
+from benchmarks.chatbot_tasks import load, make_parser, percent
+from benchmarks.tables import print_header, print_row
 from chatbot import Chatbot
 from chatbot.retrieval.index import Index
 from chatbot.retrieval.retriever import Retriever
@@ -24,7 +25,9 @@ def main() -> None:
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     arguments = parser.parse_args()
     rewriter = Rewriter.load(arguments.model)
-    print_header("Set", "Turns", "Search with", "From the right passage, %", "From another, %", "No answer, %", "F1")
+    print_header(
+        "", ["Set", "Turns", "Search with", "From the right passage, %", "From another, %", "No answer, %", "F1"]
+    )
     for task in load(arguments.corpora, arguments.split, arguments.turns):
         retriever = Retriever(Index(task.passages))
         chatbot = Chatbot(rewriter, retriever=retriever)

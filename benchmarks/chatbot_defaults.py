@@ -9,7 +9,8 @@ from statistics import mean
 
 import numpy as np
 
-from benchmarks.chatbot_tasks import Case, Task, load, make_parser, percent, print_header, print_row
+from benchmarks.chatbot_tasks import Case, Task, load, make_parser, percent
+from benchmarks.tables import print_header, print_row
 from chatbot.retrieval.index import Index, top
 from chatbot.retrieval.query import Query
 from chatbot.retrieval.retriever import Retriever
@@ -32,7 +33,7 @@ def compare_queries(tasks: list[Task], rewriter: Rewriter) -> None:
                 hits[name].append((any(right[:1]), any(right)))
         for name, pairs in hits.items():
             results[name].append(tuple(map(percent, zip(*pairs, strict=True))))
-    print_header("Right passage first / in the first three, %", *(task.name for task in tasks), "Mean of both")
+    print_header("", ["Right passage first / in the first three, %", *(task.name for task in tasks), "Mean of both"])
     for name, figures in results.items():
         print_row(name, *(f"{first:.1f} / {three:.1f}" for first, three in figures), mean(map(mean, figures)))
 
@@ -61,7 +62,9 @@ def compare_thresholds(tasks: list[Task]) -> None:
             if not has_answer or (sources and sources[0].passage in case.right):
                 matches[has_answer].append(sources[0].match if sources else 0)
         columns.append(matches)
-    print_header("Least match: right passages kept / unanswerable refused, %", *(task.name for task in tasks), "Mean")
+    print_header(
+        "", ["Least match: right passages kept / unanswerable refused, %", *(task.name for task in tasks), "Mean"]
+    )
     for least in THRESHOLDS:
         figures = [
             (percent([match >= least for match in matches[True]]), percent([match < least for match in matches[False]]))
@@ -74,7 +77,6 @@ def main() -> None:
     arguments = make_parser(__doc__, turns=500).parse_args()
     tasks = list(load(arguments.corpora, "dev", arguments.turns))
     compare_queries(tasks, Rewriter.load(arguments.model))
-    print()
     compare_thresholds(tasks[:4])  # the fifth has the questions of the first
 
 

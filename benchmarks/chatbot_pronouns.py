@@ -10,7 +10,8 @@ from dataclasses import replace
 from random import Random
 
 from benchmarks import chatbot_tasks as tasks
-from benchmarks.chatbot_tasks import percent, print_header, print_row
+from benchmarks.chatbot_tasks import percent
+from benchmarks.tables import print_header, print_row
 from chatbot import Chatbot, Passage
 from chatbot.documents.pronouns import resolve_pronouns
 from chatbot.documents.splitting import Block, Document, split_document
@@ -64,7 +65,7 @@ def main() -> None:
     rewriter = Rewriter.load(arguments.model)
     english = tasks.quac if arguments.split == "test" else tasks.canard_dev
     changes = ("Right passage in the first three, %", "Right answer, %")
-    print_header("Set", "Titles", "Questions", "Passages edited, %", *changes, "Passages resolved a second")
+    print_header("", ["Set", "Titles", "Questions", "Passages edited, %", *changes, "Passages resolved a second"])
     for task in (english(arguments.corpora), tasks.drcd(arguments.corpora, arguments.split)):
         measure(task, min(arguments.documents, len(task.passages)), arguments.turns, rewriter)
 

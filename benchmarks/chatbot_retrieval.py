@@ -3,7 +3,8 @@
 All columns share one BM25 index. All but the last put a single string to it.
 """
 
-from benchmarks.chatbot_tasks import load, make_parser, percent, print_header, print_row
+from benchmarks.chatbot_tasks import load, make_parser, percent
+from benchmarks.tables import print_header, print_row
 from chatbot.retrieval.index import Index, top
 from chatbot.retrieval.query import Query
 from chatbot.retrieval.retriever import Retriever
@@ -15,7 +16,7 @@ def main() -> None:
     arguments = make_parser(__doc__, turns=2000).parse_args()
     rewriter = Rewriter.load(arguments.model)
     columns = ("Unchanged", "Last exchange appended", "Our rewrite", "Our rewrite, last exchange appended")
-    print_header("Right passage in the first three, %", "Turns", *columns, "Reference", "Chatbot default")
+    print_header("", ["Right passage in the first three, %", "Turns", *columns, "Reference", "Chatbot default"])
     for task in load(arguments.corpora, "test", arguments.turns):
         index = Index(task.passages)
         retriever = Retriever(index)

@@ -19,6 +19,7 @@ from string import ascii_lowercase
 import numpy as np
 
 from benchmarks import chatbot_tasks as tasks
+from benchmarks.tables import print_header, print_row
 from chatbot import Chatbot
 from chatbot.documents.sentences import sentence_spans, size
 from chatbot.documents.splitting import PASSAGE_BYTES
@@ -78,12 +79,12 @@ def main() -> None:
     languages = [(english, ascii_lowercase), (chinese, "".join(sorted(set(filter(str.isalpha, "".join(chinese))))))]
     cases = [case for task in tasks.load(arguments.corpora, "test", arguments.turns) for case in task.cases]
     times = ("Reopening, s", "Reply, median ms", "Reply, 99th percentile ms")
-    tasks.print_header("Passages", "Pronouns resolved", "Indexed a second", *times, "Peak memory, MB")
+    print_header("", ["Passages", "Pronouns resolved", "Indexed a second", *times, "Peak memory, MB"])
     for resolve, sizes in ((True, arguments.resolved_sizes), (False, arguments.sizes)):
         for passages in sizes:
             with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1, get_context("spawn")) as process:
                 write_folder(Path(folder), passages, languages)
-                tasks.print_row(*process.submit(measure, Path(folder), resolve, arguments.model, cases).result())
+                print_row(*process.submit(measure, Path(folder), resolve, arguments.model, cases).result())
 
 
 def _sentences(task: tasks.Task) -> list[str]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
+from benchmarks.workloads import parser_with_corpora
 from chatbot import Passage
 from rewriter.console import positive_int
 from rewriter.corpora import canard, cast
@@ -31,20 +32,10 @@ class Task(NamedTuple):
 
 
 def make_parser(description: str | None, turns: int) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--corpora", type=Path, required=True, help="the folder of the public corpora")
+    parser = parser_with_corpora(description)
     parser.add_argument("--model", help="the rewriter (default: the bundled model)")
     parser.add_argument("--turns", type=positive_int, default=turns, help=f"seeded sample per set (default: {turns})")
     return parser
-
-
-def print_header(*columns: str) -> None:
-    print_row(*columns)
-    print("|---" * len(columns) + "|")
-
-
-def print_row(*cells: object) -> None:
-    print("|", " | ".join(f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in cells), "|", flush=True)
 
 
 def percent(values: Sequence[float]) -> float:

@@ -9,7 +9,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.workloads import print_header, print_row
+from benchmarks.tables import print_header, print_row
 from data_collection.simulation.logs import FOLLOW_UPS, write_logs
 from data_collection.simulation.postgresql import DEBIAN_PATH, temporary_postgresql
 from rewriter.console import positive_int

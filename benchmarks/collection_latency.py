@@ -17,7 +17,7 @@ import numpy as np
 from sqlalchemy import func, select, text
 
 from benchmarks.collection_import import empty_studies, timed_add
-from benchmarks.workloads import print_header, print_row
+from benchmarks.tables import print_header, print_row
 from data_collection.simulation.logs import FOLLOW_UPS, write_logs
 from data_collection.simulation.server import ServerProcess
 from data_collection.simulation.workers import Key, SimulatedWorker, read_key

@@ -1,12 +1,12 @@
-"""Does the confidence mean something? `python -m benchmarks.confidence CORPORA PLOT`."""
+"""Does the confidence mean something?"""
 
-import argparse
 from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from benchmarks.tables import print_table
+from benchmarks.workloads import parser_with_corpora
 from rewriter import Rewriter
 from rewriter.corpora import canard, cast, rewrite, written
 from rewriter.evaluation.metrics import adds_right_words
@@ -41,7 +41,6 @@ def main(corpora: Path, plot: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path)
+    parser = parser_with_corpora(__doc__)
     parser.add_argument("plot", type=Path)
     main(**vars(parser.parse_args()))

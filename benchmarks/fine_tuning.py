@@ -1,6 +1,5 @@
-"""What do 500 pairs of a new domain gain, and cost elsewhere? `python -m benchmarks.fine_tuning CORPORA`."""
+"""What do 500 pairs of a new domain gain, and cost elsewhere?"""
 
-import argparse
 import json
 import subprocess
 import sys
@@ -9,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.tables import print_table
+from benchmarks.workloads import parser_with_corpora
 from rewriter import Rewriter
 from rewriter.corpora import canard, rewrite, written
 from rewriter.evaluation.report import evaluate
@@ -50,7 +50,6 @@ def _follow_ups(name: str) -> list[Pair]:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path)
+    parser = parser_with_corpora(__doc__)
     parser.add_argument("--base", help="a Hugging Face encoder-decoder, which is scored on the new domain alone")
     main(**vars(parser.parse_args()))

@@ -18,6 +18,7 @@ import numpy as np
 import psutil
 
 from benchmarks.processes import serving
+from benchmarks.tables import print_header, print_row
 from benchmarks.workloads import (
     CHINESE_CHAT,
     ENGLISH_CHAT,
@@ -25,8 +26,6 @@ from benchmarks.workloads import (
     describe_machine,
     load_workloads,
     parser_with_corpora,
-    print_header,
-    print_row,
 )
 from rewriter import Rewriter
 from rewriter.console import positive_int

@@ -18,7 +18,8 @@ from typing import Any
 import psutil
 
 from benchmarks.processes import REWRITER
-from benchmarks.workloads import as_row, describe_machine, load_workloads, parser_with_corpora, print_header, print_row
+from benchmarks.tables import print_header, print_row
+from benchmarks.workloads import as_row, describe_machine, load_workloads, parser_with_corpora
 from rewriter.console import positive_int
 
 START_UP = """

@@ -1,4 +1,4 @@
-"""How good are the rewrites? `python -m benchmarks.quality CORPORA`."""
+"""How good are the rewrites?"""
 
 import argparse
 import json
@@ -9,6 +9,7 @@ from pathlib import Path
 import regex
 
 from benchmarks.tables import print_table
+from benchmarks.workloads import parser_with_corpora
 from rewriter import Rewriter
 from rewriter.corpora import canard, cast, rewrite, written
 from rewriter.evaluation.metrics import score
@@ -67,9 +68,7 @@ def main(arguments: argparse.Namespace) -> None:
     if arguments.cases:
         cases = [json.loads(line) for line in arguments.cases.read_text(encoding="utf-8").splitlines()]
         failed = [case["kind"] for case in cases if not _passes(rewriter, case)]
-        print(
-            f"Cases passed: {len(cases) - len(failed)} of {len(cases)}. Failed: {', '.join(failed) or 'none'}"
-        )
+        print(f"Cases passed: {len(cases) - len(failed)} of {len(cases)}. Failed: {', '.join(failed) or 'none'}")
 
 
 def _bare_words(text: str) -> str:
@@ -102,8 +101,7 @@ def _passes(rewriter: Rewriter, case: dict) -> bool:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path)
+    parser = parser_with_corpora(__doc__)
     parser.add_argument("--model", help="default: the bundled model")
     parser.add_argument(
         "--cases", type=Path, help="JSON Lines of turns with `must` and `must_not` phrases, or `unchanged`"

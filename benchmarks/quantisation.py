@@ -1,12 +1,12 @@
-"""What does int8 cost? `python -m benchmarks.quantisation CORPORA WEIGHTS`."""
+"""What does int8 cost?"""
 
-import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from safetensors.torch import load_model
 
 from benchmarks.tables import print_table
+from benchmarks.workloads import parser_with_corpora
 from rewriter import Rewriter
 from rewriter.corpora import canard, rewrite
 from rewriter.evaluation.report import evaluate
@@ -29,7 +29,6 @@ def main(corpora: Path, weights: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path)
+    parser = parser_with_corpora(__doc__)
     parser.add_argument("weights", type=Path, help="best.safetensors from the recipe's run that made the bundled model")
     main(**vars(parser.parse_args()))

@@ -18,14 +18,13 @@ import numpy as np
 
 from benchmarks.processes import REWRITER
 from benchmarks.speed_interfaces import Row, interfaces
+from benchmarks.tables import print_header, print_row
 from benchmarks.workloads import (
     ENGLISH_CHAT,
     as_row,
     describe_machine,
     load_workloads,
     parser_with_corpora,
-    print_header,
-    print_row,
 )
 from rewriter import Rewriter
 from rewriter.api import available_cores

@@ -1,8 +1,7 @@
-"""The turns that the speed, HTTP and memory benchmarks share, and how they print."""
+"""The turns that the speed, HTTP and memory benchmarks share."""
 
 import argparse
 import platform
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -51,17 +50,6 @@ def describe_machine() -> str:
     lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
     names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
     return f"{next(names, platform.processor())}, {available_cores()} cores, Python {platform.python_version()}"
-
-
-def print_header(title: str, columns: Iterable[str]) -> None:
-    columns = list(columns)
-    print(f"\n{title}\n")
-    print_row(*columns)
-    print_row(*["---"] * len(columns))
-
-
-def print_row(*cells: object) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
 
 
 def _with_passage(pair: Pair, passage: str) -> Pair:

@@ -7,7 +7,7 @@ from rewriter.api import FALLBACK_BELOW, Rewriter
 from rewriter.console import probability
 from rewriter.errors import InputError
 
-LLM_KEY_VARIABLE = "REWRITER_LLM_KEY"
+LLM_KEY_VARIABLE = "REWRITER_LLM_API_KEY"
 
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:
