@@ -53,7 +53,7 @@ def measure_start_up(rows: list[dict[str, Any]], runs: int) -> None:
 
 
 def write_large_file(path: Path, rows: list[dict[str, Any]], lines: int, every: int) -> None:
-    follow_ups, first_turns = cycle(rows), cycle(row | {"history": []} for row in rows)
+    follow_ups, first_turns = cycle(rows), cycle([{**row, "history": ()} for row in rows])
     with path.open("w", encoding="utf-8") as file:
         for number in range(lines):
             row = next(first_turns if number % every else follow_ups)

@@ -25,6 +25,7 @@ def main(corpora: Path, speed: Path, plot: Path) -> None:
     axes = figure.subplots()
     for name, milliseconds, texts, offset, side in systems:
         estimate = score(pairs, texts)[0]["added_f1"]
+        assert estimate is not None
         axes.plot([milliseconds] * 2, [estimate.low, estimate.high], color="0.75", zorder=1)
         axes.scatter(milliseconds, estimate.value)
         axes.annotate(name, (milliseconds, estimate.value), offset, textcoords="offset points", ha=side)

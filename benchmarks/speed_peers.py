@@ -58,7 +58,8 @@ class T5Base:
     """T5-base's shape in fp32, with random weights: with the output's length fixed, they do not affect the time."""
 
     def __init__(self) -> None:
-        config = transformers.T5Config(d_model=768, d_ff=3072, num_layers=12, num_heads=12, decoder_start_token_id=0)
+        config = transformers.T5Config(d_model=768, d_ff=3072, num_layers=12, num_heads=12)
+        config.decoder_start_token_id = 0
         self._model: Any = transformers.T5ForConditionalGeneration(config).eval()
 
     def on_threads(self, threads: int) -> "T5Base":

@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -81,7 +81,7 @@ def _run(arguments: argparse.Namespace) -> None:
     listener = listen(arguments.host, arguments.port) if arguments.demo or arguments.serve else None
     from chatbot import Chatbot
 
-    open_documents = partial(Chatbot.from_documents, **_options(arguments))
+    open_documents: Callable[..., Chatbot] = partial(Chatbot.from_documents, **_options(arguments))
     chatbot = open_documents(arguments.documents or KNOWLEDGE, cache=not arguments.no_cache, progress=True)
     assert chatbot.retriever is not None
     print(f"Indexed {chatbot.retriever.index.summary}.", file=sys.stderr)

@@ -40,7 +40,8 @@ class Contents(NamedTuple):
 
 def find_files(paths: Iterable[Path]) -> tuple[list[File], list[str]]:
     """The files of a format that is read, and a line about each kind that is not. Hidden ones are left out."""
-    files, problems = [], []
+    files: list[File] = []
+    problems: list[str] = []
     others: dict[str, list[str]] = defaultdict(list)
     for root in paths:
         if not root.exists():

@@ -28,7 +28,7 @@ class _Sentence(NamedTuple):
 def resolve_pronouns(passages: Sequence[Passage], rewriter: Rewriter) -> list[Passage]:
     """The passages, in the order of their documents, with `edits` filled in."""
     sentences = list(_sentences_with_pronouns(passages))
-    edits = defaultdict(list)
+    edits: dict[int, list[Edit]] = defaultdict(list)
     results = rewriter.rewrite_many((sentence.text, sentence.history) for sentence in sentences)
     for sentence, result in zip(sentences, results, strict=True):
         edits[sentence.passage] += [

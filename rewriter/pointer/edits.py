@@ -14,7 +14,7 @@ _NO_SPACE_BEFORE = regex.compile(
 )
 _NO_SPACE_AFTER = regex.compile(r"[\p{Han}\p{Ps}\p{Pi}\u3000-\u303f\uff00-\uffef/\-$]|(?<!\S)\"")
 _SENTENCE_START = regex.compile(r"(?:^|[.!?]\s)\s*$", regex.REVERSE)
-_PAIRED_MARKS = ("()", "[]", "（）", "《》", "「」", "“”", "【】")
+_PAIRED_MARKS = tuple(zip("([（《「“【", ")]）》」”】", strict=True))
 _LAYOUT = regex.compile(r"\*\*|\s*\n\s*")
 
 

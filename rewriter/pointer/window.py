@@ -57,10 +57,8 @@ def choose_window(utterance: str, history: Sequence[Turn], vocabulary: Vocabular
         fitted = min(allowance, room)
         chosen = _whole(turn, distance, fitted, vocabulary)
         if not chosen and allowance == _LAST_ANSWER_TOKENS:
-            long_answer, room = (
-                (turn, distance, fitted),
-                room - fitted,
-            )  # trimmed last, to use what is left too
+            long_answer = turn, distance, fitted  # trimmed last, to use what is left too
+            room -= fitted
             continue
         chosen = chosen or _trim(turn, distance, fitted, utterance, vocabulary)
         passages += chosen

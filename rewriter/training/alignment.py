@@ -79,7 +79,7 @@ def _cheapest_actions(target: Keys, features: Features, symbols: dict[str, int])
     places: dict[str, list[int]] = {}
     for index in reversed(range(len(keys))):  # the most recent mention wins a tie
         places.setdefault(keys[index], []).append(index)
-    best: list[tuple[float, list[Action]]] = [(0.0, [])] + [(float("inf"), [])] * len(target)
+    best: list[tuple[float, list[Action]]] = [(0.0, []), *((float("inf"), []) for _ in target)]
 
     def offer(position: int, cost: float, actions: list[Action]) -> None:
         if cost < best[position][0]:

@@ -182,8 +182,8 @@ def _is_aside(pair: Pair) -> bool:
 def _referent(pair: Pair) -> Referent | None:
     """The phrase that the rewrite brings in, if there is just one and the history has it letter for letter."""
     typed, full = split_units(pair.utterance), split_units(pair.rewrite)
-    keys = ([unit_key(unit.text) for unit in units] for units in (typed, full))
-    changes = [change for change in SequenceMatcher(None, *keys).get_opcodes() if change[0] != "equal"]
+    before, after = ([unit_key(unit.text) for unit in units] for units in (typed, full))
+    changes = [change for change in SequenceMatcher(None, before, after).get_opcodes() if change[0] != "equal"]
     changes = [change for change in changes if any(unit.text[0].isalnum() for unit in full[change[3] : change[4]])]
     if len(changes) != 1:
         return None
