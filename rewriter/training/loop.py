@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from random import Random
+from statistics import fmean
 from typing import Any, Protocol
 
 import torch
 from accelerate import Accelerator
-from accelerate.utils import DistributedDataParallelKwargs, set_seed
+from accelerate.utils import DistributedDataParallelKwargs, gather_object, set_seed
 from safetensors.torch import load_model, save_model
 from torch import Tensor, nn
 from tqdm import tqdm
@@ -117,7 +118,7 @@ def fit(
                 if time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
                     save()
                     saved_at = time.monotonic()
-        score = dev_score(objective, dev)
+        score = dev_score(objective, dev, accelerator)
         accelerator.print(f"{description}: mean probability of the dev rewrites {score:.3f}", flush=True)
         if accelerator.is_main_process and score >= max(progress.dev_scores, default=-math.inf):
             with replacing(best) as draft:
@@ -129,12 +130,14 @@ def fit(
     return progress
 
 
-def dev_score(objective: Objective, dev: Sequence[Example]) -> float:
+def dev_score(objective: Objective, dev: Sequence[Example], accelerator: Accelerator) -> float:
     """Follows exact match more closely than the loss, which a few hopeless pairs dominate."""
     objective.network.eval()
+    own = dev[accelerator.process_index :: accelerator.num_processes]
     with torch.no_grad():
-        batches = make_batches(dev, objective.batch_tokens, Random(0))
-        return torch.cat([objective.losses(objective.network, batch)[1] for batch in batches]).neg().exp().mean().item()
+        batches = make_batches(own, objective.batch_tokens, Random(0))
+        losses = [nll for batch in batches for nll in objective.losses(objective.network, batch)[1].tolist()]
+    return fmean(math.exp(-nll) for nll in gather_object(losses))
 
 
 def _progress_bar(description: str, done: int, total: int, accelerator: Accelerator) -> tqdm:

@@ -1,9 +1,10 @@
 """Train the bundled model: `python -m rewriter.training.recipe CORPORA OUTPUT`."""
 
 import argparse
+from itertools import islice
 from pathlib import Path
 
-from accelerate.utils import set_seed
+from accelerate.utils import gather_object, set_seed
 
 from rewriter.api import Rewriter
 from rewriter.console import positive_int, run_command
@@ -14,13 +15,13 @@ from rewriter.training import mixture
 from rewriter.training.calibrating import calibrate
 from rewriter.training.card import write_card
 from rewriter.training.credits import CREDITS
-from rewriter.training.examples import encode_pairs
+from rewriter.training.examples import Example, encode_pairs
 from rewriter.training.loop import fit, make_accelerator
 from rewriter.training.pointer_objective import PointerObjective
 from rewriter.training.pretrained import start_model
 
 SEED = 0
-_CHECKED_PER_SET = 400  # after each epoch; calibration uses them all
+_CHECKED_PER_SET = 200  # after each epoch; calibration uses them all
 
 
 def train_bundled(arguments: argparse.Namespace) -> None:
@@ -31,11 +32,16 @@ def train_bundled(arguments: argparse.Namespace) -> None:
     set_seed(SEED)
     objective = PointerObjective(start_model(), learning_rate=1.6e-4, batch_tokens=2600 // accelerator.num_processes)
     checked = (pair for pairs in dev.values() for pair in pairs[:: max(1, len(pairs) // _CHECKED_PER_SET)])
+    sources = mixture.read_sources(arguments.corpora)
+
+    def examples_for(epoch: int) -> list[Example]:
+        pairs = mixture.epoch_pairs(sources, epoch, SEED)
+        own = islice(pairs, accelerator.process_index, None, accelerator.num_processes)
+        return gather_object(list(encode_pairs(objective.encode, own)))
+
     fit(
         objective,
-        lambda epoch: encode_pairs(
-            objective.encode, mixture.epoch_pairs(mixture.read_sources(arguments.corpora), epoch, SEED)
-        ),
+        examples_for,
         list(encode_pairs(objective.encode, checked)),
         epochs=arguments.epochs,
         seed=SEED,

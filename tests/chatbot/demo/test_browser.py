@@ -61,7 +61,9 @@ def ask(page, text):
     page.get_by_label("Your message").fill(text)
     page.get_by_label("Your message").press("Enter")
     exchange = page.locator(".exchange").nth(count)
-    expect(exchange.locator(".text").last).not_to_have_text("…")
+    expect(exchange.locator(".turn")).to_have_text(text)
+    expect(exchange).to_be_visible()
+    expect(exchange.get_by_text("…", exact=True)).to_have_count(0)
     return exchange
 
 
