@@ -12,8 +12,8 @@ from rewriter.pairs import Pair
 FOLDER = Path(__file__).parent.parent / "training/dialogues"
 DEV_DOMAINS = frozenset(
     """astronomy gardening hotels telecom smart-home contracts ecology volcanoes-and-earthquakes dentistry
-    railways coffee-and-tea mythology photography podcasts-and-radio shipping-and-customs weddings
-    cybersecurity trade-unions board-games car-rental sales-tables""".split()  # noqa: SIM905
+    railways coffee-and-tea mythology podcasts-and-radio shipping-and-customs
+    car-rental sales-tables""".split()  # noqa: SIM905
 )
 _MARK = regex.compile(r"\[([^\[\]|]*)\|([^\[\]|]*)\]")
 

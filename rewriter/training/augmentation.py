@@ -13,6 +13,7 @@ from opencc import OpenCC
 
 from rewriter.messages import Turn
 from rewriter.pairs import Pair
+from rewriter.training.listing import pick_phrase, write_list
 from rewriter.units import has_han, split_units, unit_key
 
 _GLUE = regex.compile(r"^(?:(?:of|for|in|on|to|at|with|about|from|the|a|an|my) )+|['’]s$|^[的在]|的$", regex.I)
@@ -23,6 +24,7 @@ _SYLLABLES = [
     for end in ["a", "e", "i", "o", "u", "an", "or", "ix", "el"]
 ]
 _NAME_CHARACTERS = "安宝晨达丰光华佳凯乐美诺普奇瑞森泰维欣雅云泽星蓝悦卓米格洛斯特尔"
+_THING_WORDS = ("it", "that one", "this one", "它", "这 个", "那 个")
 _AND_X = {
     False: ("and {}?", "And {}?", "what about {}", "What about {}?", "How about {}?", "and what about {}?"),
     True: ("{}呢", "{}呢？", "那{}呢", "那{}呢？", "那么{}呢？"),
@@ -34,7 +36,9 @@ class Rates(NamedTuple):
 
     completed: float = 0.08
     new_topic: float = 0.07
-    and_x: float = 0.02
+    and_x: float = 0.06
+    ordinal: float = 0.12
+    earlier_rival: float = 0.08
     swapped_entity: float = 0.25
     older_topic: float = 0.1
     aside: float = 0.04
@@ -76,9 +80,12 @@ class Augmenter:
             pair = self._new_topic(pair)
         elif chance(rates.and_x):
             pair = self._and_x(pair)
+        elif chance(rates.ordinal):
+            pair = self._ordinal(pair)
         else:
             variations: list[tuple[float, Callable[[Pair], Pair]]] = [
                 (rates.swapped_entity, self._swapped_entity),
+                (rates.earlier_rival, self._earlier_rival),
                 (rates.older_topic, self._older_topic),
                 (rates.long_answer, self._long_answer),
                 (rates.aside, self._aside),
@@ -137,6 +144,31 @@ class Augmenter:
         mention = regex.compile(rf"(?<![a-z]){regex.escape(referent.text)}(?![a-z])", regex.I)
         return map_text(pair, lambda text: mention.sub(lambda _: stand_in, text))
 
+    def _earlier_rival(self, pair: Pair) -> Pair:
+        """The same talk about something else comes first, so only recency tells the two apart."""
+        rival = self._swapped_entity(pair)
+        if rival.rewrite == pair.rewrite or len(pair.history) > 4:
+            return pair
+        return replace(pair, history=rival.history + pair.history)
+
+    def _ordinal(self, pair: Pair) -> Pair:
+        """The referent becomes one item of a list, and the turn picks it by its place."""
+        referent = _referent(pair)
+        if not referent or pair.rewrite.count(referent.text) != 1:
+            return pair
+        is_chinese = has_han(pair.utterance)
+        if referent.kind[0] not in _THING_WORDS and not (is_chinese and referent.kind == ("", False, True)):
+            return pair
+        others = {self._stand_in(referent) for _ in range(self._random.randint(1, 3))} - {referent.text}
+        items = self._random.sample([*sorted(others), referent.text], len(others) + 1)
+        if len(items) < 2:
+            return pair
+        answer = write_list(items, self._random.choices(self._short_answers, k=len(items)), self._random)
+        history = (Turn(self._random.choice(self._openings), True, 0), Turn(answer, False, 1))
+        phrase = pick_phrase(items.index(referent.text), len(items), is_chinese, self._random)
+        subject = rf"(?:\b(?:[Tt]he|[Aa]n?|[Mm]y) )?{regex.escape(referent.text)}"
+        return Pair(history, regex.sub(subject, phrase, pair.rewrite), pair.rewrite)
+
     def _and_x(self, pair: Pair) -> Pair:
         """The finished question becomes history, and is asked again of something else."""
         referent = _referent(pair)
@@ -144,6 +176,8 @@ class Augmenter:
         if not referent or referent.text not in question or not regex.search(r"[?？吗]$|多少|什么|哪|几", question):
             return pair
         other = self._stand_in(referent)
+        if other == referent.text:
+            return pair
         history = (Turn(question, True, 0), Turn(self._random.choice(self._short_answers), False, 1))
         subject = regex.search(rf"(?:\bthe )?{regex.escape(referent.text)}", question)
         other = "the " * bool(subject and subject[0] != referent.text) + other

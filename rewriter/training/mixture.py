@@ -23,8 +23,36 @@ from rewriter.pairs import Pair
 from rewriter.training.augmentation import Augmenter, Rates
 
 # These two are also judged as they are, so they are varied less.
-_REWRITE_RATES = Rates(0.08, 0.03, 0.01, 0.15, 0.05, 0.01, 0.02, 0.03, 0, 0, 0.03)
-_CANARD_RATES = Rates(0.04, 0.03, 0.01, 0.12, 0.03, 0.01, 0.02, 0.08, 0.06, 0.06, 0)
+_REWRITE_RATES = Rates(
+    completed=0.08,
+    new_topic=0.03,
+    and_x=0.01,
+    swapped_entity=0.15,
+    older_topic=0.05,
+    aside=0.01,
+    long_answer=0.02,
+    users_only=0.03,
+    lower_case=0,
+    unpunctuated=0,
+    traditional=0.03,
+    ordinal=0,
+    earlier_rival=0,
+)
+_CANARD_RATES = Rates(
+    completed=0.04,
+    new_topic=0.03,
+    and_x=0.01,
+    swapped_entity=0.12,
+    older_topic=0.03,
+    aside=0.01,
+    long_answer=0.02,
+    users_only=0.08,
+    lower_case=0.06,
+    unpunctuated=0.06,
+    traditional=0,
+    ordinal=0,
+    earlier_rival=0,
+)
 
 
 class Source(NamedTuple):

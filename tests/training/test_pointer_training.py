@@ -115,7 +115,7 @@ def test_train_writes_a_model_and_counts_unusable_pairs(folder, pair_file, tmp_p
 
 
 def test_train_runs_on_two_processes(folder, pair_file, tmp_path):
-    launch = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1", "-m"]
+    launch = [sys.executable, "-m", "accelerate.commands.launch", "--multi_gpu", "--num_processes=2", "-m"]
     arguments = ["train", pair_file, "--base", folder, "-o", tmp_path / "tuned", "--epochs", "2"]
     subprocess.run([*launch, "rewriter", *arguments], check=True, timeout=600)
     assert Rewriter.load(tmp_path / "tuned").rewrite("Is it big?", ROWS[0]["history"]).text == "Is Peru big?"
