@@ -31,7 +31,11 @@ def make_edits(actions: Sequence[Action], features: Features, utterance: str, wo
     resume, position = features.utterance_start, features.units[features.utterance_start].start
     for action in actions:
         if action.symbol == COPY and action.start >= resume:
-            edits += _fill_gap(utterance, position, features.units[action.start].start, pieces)
+            word, start, end = features.units[action.start]
+            if pieces and action.start == features.utterance_start and _is_common(word, words):
+                pieces.append(_Piece(word, is_common=True))  # it no longer opens the sentence
+                start = end
+            edits += _fill_gap(utterance, position, start, pieces)
             pieces, resume, position = [], action.end, features.units[action.end - 1].end
         else:
             pieces.append(_piece(action, features, utterance, words))
@@ -51,8 +55,13 @@ def _piece(action: Action, features: Features, utterance: str, words: Sequence[s
         else whole[start:end]
     )
     opens_sentence = _SENTENCE_START.search(whole, max(0, start - 4), start) is not None or start == 0
-    is_common = first.text.lower() in words and first.text[1:] == first.text[1:].lower() and opens_sentence
+    is_common = opens_sentence and _is_common(first.text, words)
     return _Piece(text, Source(turn.position if turn else None, start, end), is_common)
+
+
+def _is_common(word: str, words: Sequence[str]) -> bool:
+    """A listed word that has a capital only because it opens a sentence."""
+    return word.istitle() and word.lower() in words
 
 
 def _balanced(text: str, start: int, end: int) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """What a rewrite may never do, whatever the network prefers."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from rewriter.pairs import without_closing_marks
 from rewriter.pointer.actions import COPY, FIRST_WORD, Action
@@ -8,11 +9,14 @@ from rewriter.pointer.features import Features
 from rewriter.units import unit_key
 
 _MAX_DROPPED_WORDS = 9
+_LONGEST_ABBREVIATION = 4
 
 
 def can_follow(actions: Sequence[Action], features: Features, words: Sequence[str]) -> bool:
-    """False if the last action copies the same words again, or doubles a word where it joins on."""
+    """False if the last action copies words again, borrows across a full stop, or doubles a word where it joins on."""
     *earlier, last = actions
+    if last.start < features.utterance_start and _spans_sentences(features.keys(last.start, last.end)):
+        return False
     if last.symbol == COPY and any(last.start < action.end and action.start < last.end for action in earlier):
         return False
     if not earlier:
@@ -40,6 +44,12 @@ def can_finish(actions: Sequence[Action], features: Features) -> bool:
         index for index in typed if features.entries[index].key not in written and features.entries[index].is_word
     ]
     return len(dropped) <= _MAX_DROPPED_WORDS and not any(_is_literal(index, features) for index in dropped)
+
+
+def _spans_sentences(keys: Sequence[str]) -> bool:
+    return any(
+        key == "。" or (key == "." and len(before) > _LONGEST_ABBREVIATION) for before, key in pairwise(keys[:-1])
+    )
 
 
 def _is_literal(index: int, features: Features) -> bool:

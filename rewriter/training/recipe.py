@@ -71,6 +71,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="recipe", description=__doc__)
     parser.add_argument("corpora", type=Path, help="the folder that holds the public corpora")
     parser.add_argument("output", type=Path, help="where the model goes")
-    parser.add_argument("--epochs", type=positive_int, default=12, help="default: %(default)s")
+    parser.add_argument("--epochs", type=positive_int, default=8, help="default: %(default)s")
     parser.set_defaults(run=train_bundled)
     raise SystemExit(run_command(parser))

@@ -49,6 +49,7 @@ def test_a_long_answer_drowns_neither_the_topic_nor_its_list():
         ("The Nile is long", "Where does it end?", "Where does the Nile end?"),
         ("I like green tea", "It has caffeine?", "Green tea has caffeine?"),
         ("How big is Peru?", "And Chile?", "How big is Chile?"),
+        ("Tell me about Peru", "What else is there?", "Besides Peru, what else is there?"),
         ("Try **Quillon** Max", "What's the price?", "What's the price of Quillon Max?"),
         ("Use `git  stash`", "does  it delete files", "does  `git  stash` delete files"),
         ("推荐iPhone 15", "它多少钱？", "iPhone 15多少钱？"),
@@ -75,3 +76,8 @@ def test_a_word_is_never_doubled():
     features = features_of("is the food good", ["the Ritz"])
     assert not can_follow([Action(COPY, 2, 4), Action(COPY, 0, 2)], features, WORDS)
     assert can_follow([Action(COPY, 2, 4), Action(COPY, 1, 2)], features, WORDS)
+
+
+@pytest.mark.parametrize(("history", "is_allowed"), [("Chile. Peru", False), ("好。秘", False), ("St. Louis", True)])
+def test_nothing_is_borrowed_across_a_full_stop(history, is_allowed):
+    assert can_follow([Action(COPY, 0, 3)], features_of("why", [history]), WORDS) == is_allowed

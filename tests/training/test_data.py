@@ -41,6 +41,16 @@ def test_a_swapped_entity_changes_everywhere(augmenter):
     assert [turn.text for turn in swapped.history] == [f"Tell me about {name}", f"{name} is large."]
 
 
+def test_an_ordinal_picks_the_referent_from_a_list(augmenter):
+    places = {"first": 0, "former": 0, "second": 1, "latter": 1, "third": 2, "fourth": 3, "last": -1}
+    picks = [augmenter.vary(PAIR, NEVER._replace(ordinal=1)) for _ in range(40)]
+    listed = [pick for pick in picks if "\n" in pick.history[-1].text]
+    assert listed
+    for pick in listed:
+        assert pick.rewrite == PAIR.rewrite
+        assert "Peru" in pick.history[-1].text.split("\n")[places[pick.utterance.split()[2]]]
+
+
 def test_a_change_of_topic_is_a_complete_turn(augmenter):
     assert all(augmenter.vary(PAIR, NEVER._replace(new_topic=1)).is_complete for _ in range(20))
 
