@@ -20,8 +20,10 @@ _NEEDLESS_EDIT_SHARE = 0.025
 UNCALIBRATED = {"threshold": 0.5, "calibration": {"edited": Curve(), "unchanged": Curve()}}
 
 
-def calibrate(folder: Path, manifest: Mapping[str, Any], pairs: Sequence[Pair]) -> dict[str, Any]:
-    """The manifest's `threshold` and `calibration`."""
+def calibrate(
+    folder: Path, manifest: Mapping[str, Any], pairs: Sequence[Pair], complete: Sequence[Pair]
+) -> dict[str, Any]:
+    """The manifest's `threshold`, chosen on the `complete` turns, and its `calibration`, fitted on `pairs`."""
 
     def run(threshold: float, pairs: Sequence[Pair]) -> list[Result]:
         backend = PointerBackend(folder, {**manifest, **UNCALIBRATED}, threshold, threads=1)
@@ -29,11 +31,11 @@ def calibrate(folder: Path, manifest: Mapping[str, Any], pairs: Sequence[Pair]) 
 
     threshold = 0.5
     for is_chinese in (False, True):
-        complete = [pair for pair in pairs if pair.is_complete and has_han(pair.utterance) == is_chinese]
+        turns = [pair for pair in complete if has_han(pair.utterance) == is_chinese]
         # At a threshold of 1 nothing is edited, and the confidence is the probability of leaving the turn alone.
         urges = [
             1 - kept.confidence if forced.changed else 0
-            for kept, forced in zip(run(1, complete), run(0, complete), strict=True)
+            for kept, forced in zip(run(1, turns), run(0, turns), strict=True)
         ]
         threshold = max(threshold, math.ceil(100 * np.quantile(urges or [0], 1 - _NEEDLESS_EDIT_SHARE)) / 100)
     outcomes = [

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rewriter.corpora import (
     camrest,
     canard,
+    cast,
     chase,
     crosswoz,
     followup,
@@ -99,3 +100,12 @@ def dev_pairs(folder: Path) -> dict[str, list[Pair]]:
         "Model-written English dev": written.read_follow_ups("en", "dev"),
         "Model-written Chinese dev": written.read_follow_ups("zh", "dev"),
     }
+
+
+def complete_dev_turns(folder: Path) -> list[Pair]:
+    """Turns that need no edit. CANARD's are left out: many that its references leave alone have an open pronoun."""
+    written_turns = written.read_follow_ups("en", "dev") + written.read_follow_ups("zh", "dev")
+    finished = rewrite.read(folder, "dev") + cast.read(folder, 2022)
+    return [pair for pair in written_turns if pair.is_complete] + [
+        Pair(pair.history, pair.rewrite, pair.rewrite) for pair in finished
+    ]

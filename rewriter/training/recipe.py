@@ -58,7 +58,8 @@ def publish(objective: PointerObjective, corpora: Path, output: Path) -> None:
     with replacing(output) as draft:
         draft.mkdir()
         manifest = objective.write(draft)
-        manifest |= calibrate(draft, manifest, [pair for pairs in dev.values() for pair in pairs])
+        pooled = [pair for pairs in dev.values() for pair in pairs]
+        manifest |= calibrate(draft, manifest, pooled, mixture.complete_dev_turns(corpora))
         manifest["credits"] = [credit._asdict() for credit in CREDITS]
         write_manifest(draft, manifest)
         rewriter = Rewriter.load(draft)
