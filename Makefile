@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: run test lint
 
 run: .venv/demo.installed
-	$(BIN)/rewriter rewrite "How tall is Messi?" "Officially 5 ft 7." "Who is better, he or Ronaldo?"
+	$(BIN)/rewriter rewrite "Who is Messi?" "A footballer from Argentina." "How tall is he?"
 	$(BIN)/python demo.py
 
 test: .venv/dev.installed

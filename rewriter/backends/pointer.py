@@ -12,7 +12,7 @@ from rewriter.pointer.edits import make_edits
 from rewriter.pointer.embeddings import EMBEDDINGS, Embeddings
 from rewriter.pointer.features import make_features
 from rewriter.pointer.graphs import Graphs
-from rewriter.pointer.language import is_supported
+from rewriter.pointer.language import is_supported, language_of
 from rewriter.pointer.search import search
 from rewriter.pointer.vocabulary import VOCABULARY, Vocabulary
 from rewriter.pointer.window import choose_window
@@ -26,7 +26,10 @@ class PointerBackend:
         self._folder, self._threads = folder, threads
         try:
             self._words = list(manifest["words"])
-            self._threshold = float(manifest["threshold"] if threshold is None else threshold)
+            self._thresholds = {
+                language: float(manifest["threshold"][language] if threshold is None else threshold)
+                for language in ("zh", "en")
+            }
             self._edited, self._unchanged = (Curve(*manifest["calibration"][kind]) for kind in ("edited", "unchanged"))
             self._vocabulary = Vocabulary.read(folder / VOCABULARY)
             self._embeddings = Embeddings.read(folder / EMBEDDINGS)
@@ -42,7 +45,8 @@ class PointerBackend:
             return Result(utterance, False, 0.0, note="unsupported language")
         features = make_features(window, self._vocabulary)
         pair_scores, scorer = self._graphs.encode(self._embeddings.look_up(features.tokens), features)
-        actions, probability = search(features, pair_scores, scorer, self._words, self._threshold)
+        threshold = self._thresholds[language_of(utterance)]
+        actions, probability = search(features, pair_scores, scorer, self._words, threshold)
         edits = make_edits(actions, features, utterance, self._words) if actions else ()
         text = apply_edits(utterance, edits)
         if text == utterance:

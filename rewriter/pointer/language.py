@@ -17,6 +17,11 @@ _HAN = regex.compile(r"\p{Han}")
 _CONTEXT_CHARACTERS = 200
 
 
+def language_of(utterance: str) -> str:
+    """Of a supported turn."""
+    return "zh" if _HAN.search(utterance) else "en"
+
+
 def is_supported(utterance: Sequence[Unit], history: Sequence[Turn]) -> bool:
     """A turn too short to tell by takes the language of the user's last one."""
     balance = _balance(utterance)

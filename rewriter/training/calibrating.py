@@ -12,12 +12,12 @@ from rewriter.backends.pointer import PointerBackend
 from rewriter.evaluation.metrics import adds_right_words
 from rewriter.pairs import Pair
 from rewriter.pointer.calibration import Curve, log_odds
+from rewriter.pointer.language import language_of
 from rewriter.result import Result
-from rewriter.units import has_han
 
 # Under the 3% that we promise, since other text differs from the dev set.
 _NEEDLESS_EDIT_SHARE = 0.025
-UNCALIBRATED = {"threshold": 0.5, "calibration": {"edited": Curve(), "unchanged": Curve()}}
+UNCALIBRATED = {"threshold": {"zh": 0.5, "en": 0.5}, "calibration": {"edited": Curve(), "unchanged": Curve()}}
 
 
 def calibrate(
@@ -25,21 +25,22 @@ def calibrate(
 ) -> dict[str, Any]:
     """The manifest's `threshold`, chosen on the `complete` turns, and its `calibration`, fitted on `pairs`."""
 
-    def run(threshold: float, pairs: Sequence[Pair]) -> list[Result]:
-        backend = PointerBackend(folder, {**manifest, **UNCALIBRATED}, threshold, threads=1)
+    thresholds = {"zh": 0.5, "en": 0.5}
+
+    def run(threshold: float | None, pairs: Sequence[Pair]) -> list[Result]:
+        backend = PointerBackend(folder, {**manifest, **UNCALIBRATED, "threshold": thresholds}, threshold, threads=1)
         return Rewriter(backend).rewrite_many(pair.turn for pair in pairs)
 
-    threshold = 0.5
-    for is_chinese in (False, True):
-        turns = [pair for pair in complete if has_han(pair.utterance) == is_chinese]
+    for language, least in thresholds.items():
+        turns = [pair for pair in complete if language_of(pair.utterance) == language]
         # At a threshold of 1 nothing is edited, and the confidence is the probability of leaving the turn alone.
         urges = [
             1 - kept.confidence if forced.changed else 0
             for kept, forced in zip(run(1, turns), run(0, turns), strict=True)
         ]
-        threshold = max(threshold, math.ceil(100 * np.quantile(urges or [0], 1 - _NEEDLESS_EDIT_SHARE)) / 100)
+        thresholds[language] = max(least, math.ceil(100 * np.quantile(urges or [0], 1 - _NEEDLESS_EDIT_SHARE)) / 100)
     outcomes = [
-        (result, adds_right_words(pair, result.text)) for pair, result in zip(pairs, run(threshold, pairs), strict=True)
+        (result, adds_right_words(pair, result.text)) for pair, result in zip(pairs, run(None, pairs), strict=True)
     ]
     curves = {
         kind: fit_curve(
@@ -51,7 +52,7 @@ def calibrate(
         )
         for kind, changed in (("edited", True), ("unchanged", False))
     }
-    return {"threshold": threshold, "calibration": curves}
+    return {"threshold": thresholds, "calibration": curves}
 
 
 def fit_curve(outcomes: Sequence[tuple[float, bool]]) -> Curve:

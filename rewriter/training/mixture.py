@@ -103,7 +103,7 @@ def dev_pairs(folder: Path) -> dict[str, list[Pair]]:
 
 
 def complete_dev_turns(folder: Path) -> list[Pair]:
-    """Turns that need no edit. CANARD's are left out: many that its references leave alone have an open pronoun."""
+    """Turns that need no edit: those written so, and references typed as turns."""
     written_turns = written.read_follow_ups("en", "dev") + written.read_follow_ups("zh", "dev")
     finished = rewrite.read(folder, "dev") + cast.read(folder, 2022)
     return [pair for pair in written_turns if pair.is_complete] + [
