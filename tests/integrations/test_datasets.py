@@ -47,5 +47,7 @@ def test_the_cache_follows_the_model(tmp_path):
     before = Hasher.hash(function)
     function(ROWS[1])
     assert Hasher.hash(function) == Hasher.hash(RewriteRows(folder)) == before
-    (folder / MANIFEST).write_text(json.dumps(json.loads((folder / MANIFEST).read_bytes()) | {"threshold": 0.987}))
+    (folder / MANIFEST).write_text(
+        json.dumps(json.loads((folder / MANIFEST).read_bytes()) | {"threshold": {"zh": 0.987, "en": 0.987}})
+    )
     assert Hasher.hash(RewriteRows(folder)) != before
