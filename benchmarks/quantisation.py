@@ -17,14 +17,14 @@ from rewriter.training.export import read_model, write_model
 def main(corpora: Path, weights: Path) -> None:
     model = read_model(BUNDLED)
     load_model(model.network, weights)
-    with TemporaryDirectory() as name:
-        write_manifest(Path(name), read_manifest(BUNDLED) | write_model(model, Path(name), quantise=False))
-        rewriters = [Rewriter.load(name), Rewriter.load()]
     sets = {
         "REWRITE test": rewrite.read(corpora, "test"),
-        "CANARD test, every third": canard.read(corpora, "test")[::3],
+        "CANARD test, every tenth": canard.read(corpora, "test")[::10],
     }
-    rows = [[name, *(evaluate(each, pairs).model["exact_match"] for each in rewriters)] for name, pairs in sets.items()]
+    with TemporaryDirectory() as folder:
+        write_manifest(Path(folder), read_manifest(BUNDLED) | write_model(model, Path(folder), quantise=False))
+        both = [Rewriter.load(folder), Rewriter.load()]
+        rows = [[name, *(evaluate(each, pairs).model["exact_match"] for each in both)] for name, pairs in sets.items()]
     print_table(["Exact match", "float32", "int8"], rows)
 
 
