@@ -38,10 +38,10 @@ def main(corpora: Path, base: str | None) -> None:
         subprocess.run([sys.executable, "-m", "rewriter", "train", pairs, "-o", tuned, *options], check=True)
         print(f"`rewriter train` took {time.perf_counter() - start:.0f} s.\n", flush=True)
         rewriters = [Rewriter.load(base), Rewriter.load(tuned)]
-    table = []
-    for name, scored in list(sets.items())[: 1 if base else None]:
-        reports = [evaluate(rewriter, scored) for rewriter in rewriters]
-        table.append([name, len(scored), *(report.model[column] for column in _COLUMNS for report in reports)])
+        table = []
+        for title, scored in list(sets.items())[: 1 if base else None]:
+            reports = [evaluate(rewriter, scored) for rewriter in rewriters]
+            table.append([title, len(scored), *(report.model[column] for column in _COLUMNS for report in reports)])
     print_table(["Data", "Turns", "Exact match before", "after", "F1 of added words before", "after"], table)
 
 
