@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rewriter.cli.serve import KEY_VARIABLE
+from rewriter.serving.running import KEY_VARIABLE
 
 REWRITER = [sys.executable, "-m", "rewriter"]
 

@@ -10,7 +10,7 @@ from typing import Any
 from rewriter import InputError, Rewriter
 from rewriter.console import run_command
 from rewriter.errors import require_extra
-from rewriter.serving.running import add_server_options, listen, read_api_key, run_server
+from rewriter.serving.running import KEY_VARIABLE, add_server_options, listen, read_api_key, run_server
 
 KNOWLEDGE = Path(__file__).parent / "demo" / "knowledge"
 QA_MODEL = "deepset/xlm-roberta-base-squad2"
@@ -37,7 +37,7 @@ def make_parser() -> argparse.ArgumentParser:
     )
     mode = parser.add_argument_group("where to chat (default: the terminal)").add_mutually_exclusive_group()
     mode.add_argument("--demo", action="store_true", help="open the demo in a browser")
-    mode.add_argument("--serve", action="store_true", help="serve an OpenAI-compatible API; key: REWRITER_API_KEY")
+    mode.add_argument("--serve", action="store_true", help=f"serve an OpenAI-compatible API; key: {KEY_VARIABLE}")
     mode.add_argument("--json", action="store_true", help="print each reply as a line of JSON")
 
     answers = parser.add_argument_group("answers (default: quote the sentence that answers)")
@@ -76,7 +76,7 @@ def _run(arguments: argparse.Namespace) -> None:
         require_extra("demo", "gradio")
     if arguments.serve:
         require_extra("chat", "fastapi", "uvicorn")
-        key = read_api_key("REWRITER_API_KEY")
+        key = read_api_key(KEY_VARIABLE)
     # Indexing can take minutes, so a port in use is found out first.
     listener = listen(arguments.host, arguments.port) if arguments.demo or arguments.serve else None
     from chatbot import Chatbot

@@ -9,9 +9,7 @@ from rewriter.cli.workers import add_workers_option, count_workers
 from rewriter.console import positive_int
 from rewriter.errors import require_extra
 from rewriter.serving.limits import MAX_BATCH, MAX_BODY_BYTES, MAX_REQUESTS
-from rewriter.serving.running import add_server_options, is_loopback, listen, read_api_key, run_server
-
-KEY_VARIABLE = "REWRITER_API_KEY"
+from rewriter.serving.running import KEY_VARIABLE, add_server_options, is_loopback, listen, read_api_key, run_server
 
 
 def add_parser(commands: Any) -> None:

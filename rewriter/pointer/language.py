@@ -8,18 +8,17 @@ from pathlib import Path
 import regex
 
 from rewriter.messages import Turn
-from rewriter.units import Unit, split_units
+from rewriter.units import Unit, has_han, split_units
 
 WORD_LISTS = Path(__file__).with_name("language_words.json")
 _JAPANESE_OR_KOREAN = regex.compile(r"[\p{Hiragana}\p{Katakana}\p{Hangul}]")
 _OTHER_SCRIPT = regex.compile(r"[\p{L}--[\p{Latin}\p{Han}\p{Common}]]", regex.VERSION1)
-_HAN = regex.compile(r"\p{Han}")
 _CONTEXT_CHARACTERS = 200
 
 
 def language_of(utterance: str) -> str:
     """Of a supported turn."""
-    return "zh" if _HAN.search(utterance) else "en"
+    return "zh" if has_han(utterance) else "en"
 
 
 def is_supported(utterance: Sequence[Unit], history: Sequence[Turn]) -> bool:
@@ -36,7 +35,7 @@ def _balance(units: Iterable[Unit]) -> float:
     english, foreign = _word_lists()
     balance = 0.0
     for index, (text, _, _) in enumerate(units):
-        if _HAN.match(text):
+        if has_han(text[0]):
             balance += 0.5
         elif _JAPANESE_OR_KOREAN.match(text):
             balance -= 1 + min(len(text), 4) / 2

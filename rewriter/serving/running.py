@@ -11,6 +11,7 @@ from typing import Any
 
 from rewriter.errors import InputError, RewriterError
 
+KEY_VARIABLE = "REWRITER_API_KEY"
 SHUTDOWN_SECONDS = 60
 
 

@@ -86,7 +86,8 @@ def read_sources(folder: Path) -> dict[str, Source]:
 def epoch_pairs(sources: dict[str, Source], epoch: int, seed: int) -> Iterator[Pair]:
     """Each source goes on from where the last epoch left it, so every pair is seen equally often."""
     random = Random(f"{seed} {epoch}")
-    augmenters = {language: Augmenter(written.read(language, "train"), random) for language in ("en", "zh")}
+    pools = (sources["written English"], sources["written Chinese"])
+    augmenters = {pool.language: Augmenter(pool.pairs, random) for pool in pools}
     for name, source in sources.items():
         order = Random(f"{seed} {name}").sample(source.pairs, len(source.pairs))
         for index in range(epoch * source.per_epoch, (epoch + 1) * source.per_epoch):
